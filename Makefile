@@ -137,6 +137,6 @@ test-packages: build-packages
 .deps/rocm: .deps/hip
 .deps/triton: examples/triton/requirements.txt
 .deps/pyopencl: lab/clients/requirements.txt
-INPUTS := hip hip_5 rocm amd piglit piglit_programs pyopencl unstable darktable clang_23 triton
+INPUTS := hip hip_5 rocm amd piglit piglit_programs pyopencl unstable darktable clang_18 clang_23 triton
 $(INPUTS:%=.deps/%): scripts/fetch | test-packages
 	scripts/fetch $(@F)

@@ -8,14 +8,14 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use doctor::{Installer, Request};
 use serde::Serialize;
-use toolchain::{Selection, Skipped, Toolchain, process, progress};
+use toolchain::{Selection, Skipped, Toolchain, bitcode, process, progress};
 
 use crate::compile_options::write_skipped;
 use crate::doctor_report;
 
 const JSON_VERSION: u32 = 1;
 
-/// Say which libraries a clang picks and why, prove it by a compile, and print what fixes a fault
+/// Say which libraries clang and comgr pick and why, prove it by a compile, and print what fixes a fault
 #[derive(clap::Args)]
 pub struct Args {
     /// The compiler, by name or path [default: the newest clang on PATH]
@@ -27,6 +27,9 @@ pub struct Args {
     /// A flag that you give clang, such as --rocm-path=DIR; may be repeated
     #[arg(long = "flag", value_name = "FLAG", allow_hyphen_values = true)]
     flags: Vec<String>,
+    /// The libamd_comgr that hipRTC and OpenCL load [default: the first in the usual places]
+    #[arg(long, value_name = "FILE")]
+    comgr: Option<PathBuf>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -57,7 +60,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
             .next()
             .map_or(full_path.clone(), PathBuf::from),
         full_path,
-        llvm_major: catalog::LLVM_MAJOR,
+        oldest_clang: bitcode::oldest_reader(catalog::LLVM_MAJOR),
         file_names: catalog::file_names(None),
     };
     let shown = progress::show("Examining");
@@ -65,6 +68,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         toolchain: &toolchain,
         targets: &selection.targets,
         flags: &args.flags,
+        comgr: args.comgr.as_deref(),
         installer: &installer,
     })?;
     drop(shown);

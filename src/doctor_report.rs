@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use doctor::{Maker, Report, Set, Standing};
+use doctor::{Comgr, Maker, Origin, Report, Set, Source, Standing};
 
 /// Writes each set, the verdict and the fix.
 pub fn write(out: &mut impl Write, report: &Report) -> io::Result<()> {
@@ -22,6 +22,10 @@ pub fn write(out: &mut impl Write, report: &Report) -> io::Result<()> {
         for dir in &report.searched {
             writeln!(out, "  {}", dir.display())?;
         }
+    }
+
+    if let Some(comgr) = &report.comgr {
+        write_comgr(out, comgr)?;
     }
 
     writeln!(out)?;
@@ -60,12 +64,7 @@ fn write_set(out: &mut impl Write, set: &Set) -> io::Result<()> {
     };
     writeln!(out, "{heading}: {}", set.dir.display())?;
     writeln!(out, "  why:      {}{remark}", set.origin.reason())?;
-    let maker = match set.maker {
-        Maker::Gfxlibs => "gfxlibs",
-        Maker::Amd => "AMD",
-        Maker::Mixed => "partly gfxlibs and partly AMD",
-        Maker::Unknown => "unknown",
-    };
+    let maker = name_of(set.maker);
     let llvm = set
         .llvm
         .as_ref()
@@ -82,4 +81,40 @@ fn write_set(out: &mut impl Write, set: &Set) -> io::Result<()> {
     };
     writeln!(out, "  targets:  {targets}")?;
     (set.problems.iter()).try_for_each(|problem| writeln!(out, "  fault:    {}", problem.message))
+}
+
+fn name_of(maker: Maker) -> &'static str {
+    match maker {
+        Maker::Gfxlibs => "gfxlibs",
+        Maker::Amd => "AMD",
+        Maker::Mixed => "partly gfxlibs and partly AMD",
+        Maker::Unknown => "unknown",
+    }
+}
+
+fn write_comgr(out: &mut impl Write, comgr: &Comgr) -> io::Result<()> {
+    writeln!(
+        out,
+        "\nhipRTC and OpenCL compile with {}",
+        comgr.library.display()
+    )?;
+    let dir = comgr.dir.as_ref().map(|dir| dir.display().to_string());
+    writeln!(
+        out,
+        "  links:    {}",
+        dir.as_deref().unwrap_or("the set that it embeds")
+    )?;
+    let reason = match comgr.origin {
+        Source::DirVariable => Origin::DirVariable.reason(),
+        Source::ResourceDir => "it is in the resource directory of comgr's own clang",
+        Source::Embedded => "nothing names another, as `gfxlibs env` would",
+    };
+    writeln!(out, "  why:      {reason}")?;
+    writeln!(out, "  from:     {}", name_of(comgr.maker))?;
+    (comgr.overridden_by.iter()).try_for_each(|name| {
+        writeln!(
+            out,
+            "  but:      {name} names a set for the programs that it applies to"
+        )
+    })
 }

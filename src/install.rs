@@ -5,12 +5,15 @@ use std::path::{self, Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
-use installer::Set;
+use installer::{Destination, Layout, Set};
 use targets::{PROCESSORS, Processor};
-use toolchain::{Libraries, permissions, process, progress, shell};
+use toolchain::{Libraries, comgr, permissions, process, progress, shell};
 
 use crate::install_options::InstallOptions;
 use crate::install_report;
+
+/// The files that the first release lacked.
+const OPTIONAL: [&str; 2] = ["asanrtl.bc", "oclc_isa_version_1250-strict.bc"];
 
 /// Install the libraries where clang finds them with no flag, or as a ROCm root
 #[derive(clap::Args)]
@@ -39,13 +42,13 @@ pub fn run(args: Args) -> Result<ExitCode> {
         Some(root) => built_set(root, &named)?,
         None => (generated_set(&named)?, None),
     };
-    match &toolchain {
-        Some(toolchain) => toolchain.require_reader_of(writer.unwrap_or(catalog::LLVM_MAJOR))?,
-        None => {
-            set.add_cmake_package();
-            let headers = catalog::headers().map(|file| (file.name, file.bytes));
-            set.files.extend(headers);
-        }
+    if let Some(toolchain) = &toolchain {
+        toolchain.require_reader_of(writer.unwrap_or(catalog::LLVM_MAJOR))?;
+    }
+    if let Some(layout) = destination.layout() {
+        set.add_cmake_package(layout);
+        let headers = catalog::headers().map(|file| (file.name, file.bytes));
+        set.files.extend(headers);
     }
     // From here on, Ctrl-C lets the change finish, which takes a moment and leaves no litter.
     process::stop_on_interrupt()?;
@@ -59,7 +62,16 @@ pub fn run(args: Args) -> Result<ExitCode> {
             let clang = toolchain.clang().display();
             writeln!(out, "{clang} now links them with no flag")?;
         } else if let Some(prefix) = &options.prefix {
-            write_settings(&mut out, prefix)?;
+            write_settings(&mut out, prefix, &destination)?;
+        }
+        let dir = shell::quote(path::absolute(destination.dir())?);
+        if comgr::serves_the_runtime(&destination.dir()) {
+            writeln!(out, "For hipRTC and OpenCL: eval \"$(gfxlibs env {dir})\"")?;
+        } else {
+            writeln!(
+                io::stderr(),
+                "warning: this set is of an earlier release; if comgr finds it, HIP and OpenCL cannot start"
+            )?;
         }
     }
     Ok(ExitCode::SUCCESS)
@@ -70,7 +82,8 @@ fn set_for(served: &[&'static Processor]) -> Set {
     let is_left_out = |processor: &&Processor| !served.is_empty() && !served.contains(processor);
     let left_out = PROCESSORS.iter().filter(is_left_out);
     Set {
-        excluded: left_out.map(Processor::isa_file).collect(),
+        excluded: left_out.flat_map(Processor::isa_files).collect(),
+        optional: OPTIONAL.map(String::from).into(),
         ..Set::default()
     }
 }
@@ -109,12 +122,35 @@ fn built_set(root: &Path, named: &[&'static Processor]) -> Result<(Set, Option<u
 }
 
 /// Says what each consumer needs to find the libraries under `prefix`.
-fn write_settings(out: &mut impl Write, prefix: &Path) -> io::Result<()> {
-    let prefix = shell::quote(path::absolute(prefix)?);
-    writeln!(out, "clang links them when given --rocm-path={prefix}")?;
-    writeln!(
-        out,
-        "CMake finds AMDDeviceLibs when given -DCMAKE_PREFIX_PATH={prefix}"
-    )?;
-    writeln!(out, "For XLA and MLIR: export ROCM_PATH={prefix}")
+fn write_settings(
+    out: &mut impl Write,
+    prefix: &Path,
+    destination: &Destination,
+) -> io::Result<()> {
+    let dir = path::absolute(destination.dir())?;
+    let root = dir
+        .ancestors()
+        .nth(2)
+        .filter(|_| dir.ends_with("amdgcn/bitcode"));
+    let flag = match root {
+        Some(root) => format!("--rocm-path={}", shell::quote(root)),
+        None => format!("--rocm-device-lib-path={}", shell::quote(&dir)),
+    };
+    writeln!(out, "clang links them when given {flag}")?;
+    let setting = match destination
+        .layout()
+        .filter(|it| it.cmake != Layout::default().cmake)
+    {
+        Some(layout) => format!(
+            "AMDDeviceLibs_DIR={}",
+            shell::quote(path::absolute(prefix.join(&layout.cmake))?)
+        ),
+        None => format!(
+            "CMAKE_PREFIX_PATH={}",
+            shell::quote(path::absolute(prefix)?)
+        ),
+    };
+    writeln!(out, "CMake finds AMDDeviceLibs when given -D{setting}")?;
+    root.into_iter()
+        .try_for_each(|root| writeln!(out, "For MLIR: export ROCM_PATH={}", shell::quote(root)))
 }

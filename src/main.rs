@@ -10,6 +10,7 @@ mod compile_options;
 mod completions;
 mod doctor;
 mod doctor_report;
+mod env;
 mod eval;
 mod exec;
 mod install;
@@ -51,6 +52,7 @@ enum Command {
     Build(build::Args),
     Install(install::Args),
     Uninstall(uninstall::Args),
+    Env(env::Args),
     Doctor(doctor::Args),
     List(list::Args),
     Show(show::Args),
@@ -71,6 +73,7 @@ fn main() -> ExitCode {
         Command::Build(args) => build::run(args),
         Command::Install(args) => install::run(args),
         Command::Uninstall(args) => uninstall::run(args),
+        Command::Env(args) => env::run(args),
         Command::Doctor(args) => doctor::run(args),
         Command::List(args) => list::run(args),
         Command::Show(args) => show::run(args),

@@ -51,31 +51,31 @@ fn probing(options: &str, what: &str) -> Command {
     command
 }
 
-fn check_programs(libraries: &Path, clang: &str) {
+fn check_programs(libraries: &Path, options: &str) {
     let targets = match is_long() {
         true => "gfx803,gfx906,gfx90a,gfx942,gfx1030,gfx1100,gfx1201",
         false => "gfx942,gfx1100",
     };
     let mut check = gfxlibs(&format!(
-        "check tests/programs --target {targets} --clang {clang} --json"
+        "check tests/programs --target {targets} {options} --json"
     ));
     check.args(rocm_flags().map(|flag| format!("--flag={flag}")));
     let report = check.arg("--libs").arg(libraries).exits(0).json();
     // gfx942 has no textures.
     assert_eq!(
         report["jobs"].as_array().unwrap().len(),
-        4 * targets.split(',').count() - 1
+        5 * targets.split(',').count() - 1
     );
 }
 
 #[test]
 fn the_programs_work_with_our_set() {
-    check_programs(built_set(), "clang-22");
+    check_programs(built_set(), "--clang clang-22");
 }
 
 #[test]
 fn the_programs_work_with_amds_set() {
-    check_programs(&dependency("amd"), "clang-19");
+    check_programs(&dependency("amd"), "--clang clang-19 -D AMDS_SET");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The exports against the ABI of ROCm 6.4.3 and against what clang declares, and `list` and `show`.
+//! The exports against the newest ABI of AMD's and against what clang declares, and `list` and `show`.
 
 mod support;
 
@@ -8,7 +8,7 @@ use std::process::Command;
 
 use abi::{Function, Mark, SymbolName};
 
-use crate::support::{Run, gfxlibs};
+use crate::support::{Run, gfxlibs, is_left_out, symbol_of};
 
 fn abi(library: &str) -> BTreeSet<String> {
     let path = format!(
@@ -18,6 +18,7 @@ fn abi(library: &str) -> BTreeSet<String> {
     fs::read_to_string(path)
         .unwrap()
         .lines()
+        .filter(|line| !is_left_out(symbol_of(line)))
         .map(str::to_owned)
         .collect()
 }
@@ -30,7 +31,7 @@ fn exports(library: &str) -> &'static [codegen::Export] {
         .exports()
 }
 
-/// What OCML has beyond the ABI of ROCm 6.4.3.
+/// What OCML has beyond that ABI.
 fn is_addition(declaration: &str) -> bool {
     let symbol = declaration
         .split(['@', '('])
@@ -79,6 +80,23 @@ fn ockl_has_every_symbol_of_the_abi_and_the_gradients_of_cubes() {
         ours.symmetric_difference(&wanted).collect::<Vec<_>>(),
         Vec::<&String>::new()
     );
+}
+
+/// AMD's sanitizer has a heap of its own, and so its own copies of OCKL's functions for one. Ours uses OCKL's.
+#[test]
+fn asanrtl_has_every_symbol_of_the_abi() {
+    let declarations = exports("asanrtl").iter().map(codegen::Export::declaration);
+    let ours: BTreeSet<String> = declarations.collect();
+    assert_eq!(ours, &abi("asanrtl") - &abi("ockl"));
+}
+
+#[test]
+fn what_is_left_out_is_absent_and_among_the_limits() {
+    let limits = fs::read_to_string("docs/limits.md").unwrap();
+    for symbol in include_str!("data/abi/left-out.txt").lines() {
+        assert!(limits.contains(&format!("`{symbol}`")), "{symbol}");
+        assert!(catalog::find(symbol).is_err(), "{symbol}");
+    }
 }
 
 #[test]

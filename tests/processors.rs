@@ -11,7 +11,8 @@ use targets::{Feature, Processor};
 use toolchain::{TRIPLE, Toolchain};
 
 /// Builtins that clang offers just where a processor has the feature.
-const BUILTINS: [(Feature, &str); 6] = [
+const BUILTINS: [(Feature, &str); 7] = [
+    (Feature::Clusters, "cluster_workgroup_id_x"),
     (Feature::NativeF16, "div_fixuph"),
     (Feature::Dpp, "update_dpp"),
     (Feature::HalfDot, "fdot2"),

@@ -29,7 +29,7 @@ impl ControlFile {
     }
 }
 
-/// Every control file that clang 19 to 23 may look for when it compiles for these processors.
+/// Every control file that clang 18 to 24 may look for when it compiles for these processors.
 ///
 /// Routines must not read three of the constants, which are here for other code that does: clang 23
 /// does not link `__oclc_correctly_rounded_sqrt32`, Triton and MLIR do not define
@@ -84,10 +84,9 @@ pub fn control_files(lowering: Lowering) -> Vec<ControlFile> {
         } else {
             Kind::U32
         };
-        add(
-            processor.isa_file(),
-            &[(ir::ISA_VERSION, kind, processor.isa)],
-        );
+        for name in processor.isa_files() {
+            add(name, &[(ir::ISA_VERSION, kind, processor.isa)]);
+        }
     }
     files
 }

@@ -113,6 +113,12 @@ impl Export {
         self
     }
 
+    /// Has no call inlined, so that the routine has a [`return_address`](crate::return_address).
+    pub fn never_inlined(mut self) -> Self {
+        self.attributes.push("noinline");
+        self
+    }
+
     /// Has each sum and product rounded as it is written, whatever the caller's flags, so that exact
     /// steps stay exact. Only [`mad`](crate::Val::mad) leaves the backend a choice.
     pub fn rounded_as_written(mut self) -> Self {

@@ -67,6 +67,6 @@ pub use value::{Fixed, Operand, Val, Value, Values};
 pub use vector::{element_loop, in_chunks, per_element};
 pub use versions::{Lowering, has};
 pub use work_item::{
-    Axis, bare_group_id, dispatch_packet, group_id, implicit_arguments, local_id,
+    Axis, bare_group_id, dispatch_packet, group_id, implicit_arguments, local_id, return_address,
     work_group_barrier,
 };

@@ -30,8 +30,8 @@ pub(crate) fn emit<R>(
 pub struct Library {
     name: &'static str,
     exports: Vec<Export>,
-    /// An export of a later library that is linked whenever this one is.
-    always_linked: Option<Export>,
+    /// The exports, of this library or a later one, that are linked whenever this one is.
+    always_linked: Vec<Export>,
 }
 
 impl Library {
@@ -41,14 +41,14 @@ impl Library {
         Library {
             name,
             exports,
-            always_linked: None,
+            always_linked: Vec::new(),
         }
     }
 
-    /// Has `export`, of a later library, linked although nothing calls it yet.
-    pub fn always_linking(self, export: &Export) -> Self {
+    /// Has `exports`, of this library or a later one, linked although nothing calls them yet.
+    pub fn always_linking(self, exports: Vec<Export>) -> Self {
         Library {
-            always_linked: Some(export.clone()),
+            always_linked: exports,
             ..self
         }
     }
@@ -104,8 +104,9 @@ impl Library {
         aliases
             .into_iter()
             .for_each(|(symbol, original)| ir::define_alias(symbol, original));
-        if let Some(export) = &self.always_linked {
-            ir::keep_declared(export.symbol(), export.signature());
+        if !self.always_linked.is_empty() {
+            let kept = self.always_linked.iter();
+            ir::keep_declared(kept.map(|export| (export.symbol(), export.signature())));
         }
     }
 }

@@ -46,7 +46,7 @@ fn word(literal: i64) -> Word {
 
 impl<T: Number> Val<T> {
     /// Applies `instruction` to each 32-bit word of this scalar and the same word of `other`.
-    fn by_words(self, other: Self, instruction: impl Fn(Word, Word) -> Word) -> Self {
+    pub(crate) fn by_words(self, other: Self, instruction: impl Fn(Word, Word) -> Word) -> Self {
         let pair = [self, other];
         match T::KIND.bits() {
             8 => instruction(self.bit_cast::<u8>().to(), other.bit_cast::<u8>().to())

@@ -78,6 +78,11 @@ impl Type {
         }
     }
 
+    /// Whether it is the caller's room for a struct that is returned.
+    pub fn is_sret(self) -> bool {
+        self.passing.is_some_and(|it| it.attribute == "sret")
+    }
+
     /// The attribute by which clang widens a parameter of this type to 32 bits, if it does.
     pub(crate) fn extension(self) -> Option<&'static str> {
         let is_scalar = self.width == 1 && self.space.is_none();

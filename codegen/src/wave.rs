@@ -1,7 +1,7 @@
 //! The wave that a work-item runs in. "Active" lanes are those that reach the same call together.
 
 use crate::value::zeros;
-use crate::{Feature, Number, Ordering, Scope, Val, Value, Values, call, fence, has, select};
+use crate::{Feature, Number, Ordering, Scope, Val, Values, call, fence, has, select};
 
 /// Whether the wave has 64 lanes. The backend answers, since a target feature can set a size that
 /// `__oclc_wavefrontsize64` does not know of. Both arms of a branch on this must compile in either size.
@@ -49,10 +49,7 @@ pub fn is_first_lane() -> Val<bool> {
 
 /// `value` as the lowest active lane has it, in a scalar register.
 pub fn from_first_lane<T: Number>(value: Val<T>) -> Val<T> {
-    call(
-        &format!("llvm.amdgcn.readfirstlane.{}", Val::<T>::ty(1).suffix()),
-        value,
-    )
+    value.by_words(value, |word, _| call("llvm.amdgcn.readfirstlane.i32", word))
 }
 
 /// Orders the memory accesses of the wave's lanes against each other. It costs no instruction.

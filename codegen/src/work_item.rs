@@ -1,7 +1,7 @@
 //! What the hardware and the runtime tell a work-item about itself.
 
 use crate::ir;
-use crate::{Constant, Ptr, Val, Value};
+use crate::{Constant, Generic, Ptr, Val, Value, call};
 
 /// A dimension of the grid.
 #[derive(Clone, Copy, Debug)]
@@ -13,7 +13,11 @@ pub enum Axis {
 }
 
 impl Axis {
-    fn letter(self) -> char {
+    /// All three, in order.
+    pub const ALL: [Self; 3] = [Self::X, Self::Y, Self::Z];
+
+    /// Its name in the intrinsics.
+    pub fn letter(self) -> char {
         ['x', 'y', 'z'][self as usize]
     }
 }
@@ -58,4 +62,9 @@ pub fn implicit_arguments() -> Ptr<u8, Constant> {
 /// Waits for the other waves of the group. It orders no memory, and its export must be convergent.
 pub fn work_group_barrier() {
     ir::call("llvm.amdgcn.s.barrier", &[], &[]);
+}
+
+/// Where the routine returns to. Its export must never be inlined.
+pub fn return_address() -> Val<u64> {
+    call::<Ptr<u8, Generic>>("llvm.returnaddress", Val::<i32>::of(0)).address()
 }

@@ -3,7 +3,7 @@
 use codegen::Ordering::{Acquire, AcquireRelease, Relaxed, Release};
 use codegen::{
     Constant, Element, Export, Feature, Field, Global, Ptr, Scope, Update, Val, call, fence, has,
-    if_else, if_then, record, repeat_while, wave, when, work_group_barrier,
+    if_then, record, repeat_while, wave, when, work_group_barrier,
 };
 
 use crate::implicit;
@@ -34,6 +34,8 @@ pub fn exports() -> Vec<Export> {
         }),
         Export::new("__ockl_grid_is_valid", move || is_valid().to::<i32>()),
         Export::new("__ockl_grid_sync", || synchronize_grid(Scope::Device)),
+        Export::new("__ockl_grid_bar_arrive", arrive_in_grid),
+        Export::new("__ockl_grid_bar_wait", wait_in_grid),
         Export::new("__ockl_multi_grid_is_valid", move || {
             when(
                 is_valid(),
@@ -80,38 +82,79 @@ fn synchronize_grid(scope: Scope) {
     if_then(local_index().eq(0), || {
         match has(Feature::HardwareGridBarrier) {
             true => global_wave_sync("barrier", groups_in_grid() - 1, Val::of(0)),
-            false => meet(
-                launch().field(Launch::GRID_BARRIER),
-                GROUP_BITS,
-                groups_in_grid(),
-                Scope::Device,
-            ),
+            false => Barrier::of_grid().meet(groups_in_grid()),
         }
     });
     work_group_barrier();
     fence(Acquire, scope);
 }
 
+/// The first half of a barrier. The global wave sync cannot be split, so this always counts in memory.
+/// Only the token of a group's first work-item matters.
+fn arrive_in_grid() -> Val<u32> {
+    fence(Release, Scope::Device);
+    work_group_barrier();
+    let arrive = || Barrier::of_grid().arrive(groups_in_grid());
+    when(local_index().eq(0), arrive, Val::of(0))
+}
+
+fn wait_in_grid(token: Val<u32>) {
+    if_then(local_index().eq(0), || Barrier::of_grid().wait(token));
+    work_group_barrier();
+    fence(Acquire, Scope::Device);
+}
+
 fn synchronize_all_grids() {
     synchronize_grid(Scope::System);
-    let barrier = Ptr::from_address(setting(Launch::ALL_GRIDS_BARRIER));
+    let barrier = Barrier {
+        word: Ptr::from_address(setting(Launch::ALL_GRIDS_BARRIER)),
+        round: 1 << DEVICE_BITS,
+        scope: Scope::System,
+    };
     if_then(global_linear_id().eq(0), || {
-        meet(barrier, DEVICE_BITS, setting(Launch::GRIDS), Scope::System)
+        barrier.meet(setting(Launch::GRIDS))
     });
     synchronize_grid(Scope::System);
 }
 
-/// A barrier for `count` members in one word, whose `arrival_bits` lowest bits count the arrivals,
-/// and the others the rounds. The last to arrive carries the first count over into the second, which
-/// is what the others wait for.
-fn meet(word: Ptr<u32, Global>, arrival_bits: i64, count: Val<u32>, scope: Scope) {
-    let (word, round) = (word.atomic(scope), 1i64 << arrival_bits);
-    let before = word.update(Update::Add, 1, AcquireRelease);
-    let open = || {
-        word.update(Update::Add, round - count, Release);
-    };
-    let is_same_round = |()| (word.load(Relaxed) ^ before).lt(round);
-    let wait = || repeat_while((), is_same_round, |()| wave::sleep(1));
-    if_else((before & (round - 1)).eq(count - 1), open, wait);
-    fence(Acquire, scope);
+/// A barrier in one word, whose lower bits count the arrivals, and the others the rounds. The last to
+/// arrive carries the first count over into the second, which is what the others wait for.
+#[derive(Clone, Copy)]
+struct Barrier {
+    word: Ptr<u32, Global>,
+    /// What a round adds to the word.
+    round: i64,
+    scope: Scope,
+}
+
+impl Barrier {
+    fn of_grid() -> Self {
+        Self {
+            word: launch().field(Launch::GRID_BARRIER),
+            round: 1 << GROUP_BITS,
+            scope: Scope::Device,
+        }
+    }
+
+    /// Counts one of `count` members, and gives the word as it was.
+    fn arrive(self, count: Val<u32>) -> Val<u32> {
+        let word = self.word.atomic(self.scope);
+        let before = word.update(Update::Add, 1, AcquireRelease);
+        if_then((before & (self.round - 1)).eq(count - 1), || {
+            word.update(Update::Add, self.round - count, Release);
+        });
+        before
+    }
+
+    /// Waits for the end of the round in which the word was `before`.
+    fn wait(self, before: Val<u32>) {
+        let word = self.word.atomic(self.scope);
+        let is_same_round = |()| (word.load(Relaxed) ^ before).lt(self.round);
+        repeat_while((), is_same_round, |()| wave::sleep(1));
+        fence(Acquire, self.scope);
+    }
+
+    fn meet(self, count: Val<u32>) {
+        self.wait(self.arrive(count));
+    }
 }

@@ -1,7 +1,9 @@
 //! `ockl.bc`, the kernel library.
 
 mod address;
-mod clock;
+pub mod clock;
+mod cluster;
+pub mod dispatch;
 mod grid;
 mod heap;
 mod hostcall;
@@ -25,6 +27,7 @@ pub fn library() -> &'static Library {
         let families = [
             address::exports(),
             clock::exports(),
+            cluster::exports(),
             grid::exports(),
             heap::exports(),
             hostcall::exports(),

@@ -4,7 +4,7 @@ use codegen::{Ordering, Val, Values, if_else, select};
 
 const RELAXED: i64 = 0;
 const ACQUIRE: i64 = 2;
-const RELEASE: i64 = 3;
+pub(crate) const RELEASE: i64 = 3;
 const ACQUIRE_RELEASE: i64 = 4;
 
 const ORDERS: [(i64, Ordering); 4] = [

@@ -13,7 +13,10 @@ record! {
     /// `amd_signal_t`. A doorbell has the address of its register in place of a value.
     Signal[64] { 0 KIND: i64, 8 VALUE: i64, 16 MAILBOX: u64, 24 EVENT_ID: u32, 48 QUEUE: u64 }
     /// `amd_queue_t`.
-    Queue[256] { 24 SIZE: u32, 56 WRITE_INDEX: u64, 80 PACKETS_RUNG: u64, 88 DOORBELL_LOCK: u32, 128 READ_INDEX: u64 }
+    Queue[256] {
+        8 RING: u64, 16 DOORBELL: u64, 24 SIZE: u32, 56 WRITE_INDEX: u64, 80 PACKETS_RUNG: u64, 88 DOORBELL_LOCK: u32,
+        128 READ_INDEX: u64,
+    }
 }
 
 /// Kinds of signal.
@@ -145,7 +148,7 @@ fn wake(signal: Ptr<Signal, Global>) {
 }
 
 /// Storing to a doorbell tells its queue the index of the last packet that is ready.
-fn store(handle: Val<u64>, value: Val<u64>, order: Order) {
+pub fn store(handle: Val<u64>, value: Val<u64>, order: Order) {
     let signal = Ptr::from_address(handle);
     let kind: Val<i64> = signal.field(Signal::KIND).load();
     let register = || Ptr::<u64, Global>::from_address(signal.field(Signal::VALUE).load().to());

@@ -4,24 +4,16 @@
 //! the dispatch packet. The grid need not be a whole number of groups: the last may be partial.
 
 use codegen::{
-    Axis, Element, Export, Field, Val, bare_group_id, dispatch_packet, group_id, local_id, record,
+    Axis, Element, Export, Field, Int, Val, bare_group_id, dispatch_packet, group_id, local_id,
     select,
 };
 
+use crate::dispatch::{MOST_IN_A_GROUP, Packet};
 use crate::implicit::{V4, V5, by_abi, implicit};
-
-record! {
-    /// HSA's kernel dispatch packet.
-    Packet[64] { 2 SETUP: u16, 4 GROUP_SIZE: u16[3], 12 GRID_SIZE: u32[3] }
-}
-
-const MOST_IN_A_GROUP: u64 = 1024;
 
 pub(crate) fn exports() -> Vec<Export> {
     vec![
-        by_axis("global_id", 0, |axis| {
-            place_in_grid(axis).to() + global_offset(axis)
-        }),
+        by_axis("global_id", 0, global_id),
         by_axis("global_offset", 0, global_offset),
         by_axis("global_size", 1, |axis| grid_size(axis).to()),
         by_axis("group_id", 0, |axis| group_id(axis).to()),
@@ -37,12 +29,19 @@ pub(crate) fn exports() -> Vec<Export> {
 
 /// A query that takes the axis as a number, and gives `beyond` for a number above 2.
 fn by_axis(name: &str, beyond: i64, query: fn(Axis) -> Val<u64>) -> Export {
-    Export::new(format!("__ockl_get_{name}"), move |number: Val<u32>| {
-        let choose = |rest: Val<u64>, axis: Axis| select(number.eq(axis as i64), query(axis), rest);
-        [Axis::Z, Axis::Y, Axis::X]
-            .into_iter()
-            .fold(Val::of(beyond), choose)
+    Export::new(format!("__ockl_get_{name}"), move |number| {
+        along(number, beyond, query)
     })
+}
+
+/// What `query` gives for the axis `number`, or `beyond` for a number above 2.
+pub(crate) fn along<I: Int>(
+    number: Val<u32>,
+    beyond: i64,
+    query: impl Fn(Axis) -> Val<I>,
+) -> Val<I> {
+    let choose = |rest: Val<I>, axis: Axis| select(number.eq(axis as i64), query(axis), rest);
+    Axis::ALL.into_iter().rfold(Val::of(beyond), choose)
 }
 
 fn dispatched<T: Element>(field: Field<Packet, T>) -> Val<T> {
@@ -88,7 +87,7 @@ fn remainder(axis: Axis) -> Val<u32> {
 
 /// The size of this work-item's group. In a kernel whose groups are uniform, both forms reduce to the
 /// whole size: the backend knows that the remainder is 0, and recognises the expression for v4.
-fn own_group_size(axis: Axis) -> Val<u32> {
+pub fn own_group_size(axis: Axis) -> Val<u32> {
     by_abi(
         || {
             let is_whole = group_id(axis).lt(implicit(V5::WHOLE_GROUPS.entry(axis as i64)));
@@ -103,7 +102,7 @@ fn own_group_size(axis: Axis) -> Val<u32> {
 }
 
 /// The number of work-items, which the packet limits to 32 bits.
-fn grid_size(axis: Axis) -> Val<u32> {
+pub fn grid_size(axis: Axis) -> Val<u32> {
     by_abi(
         || implicit(V5::WHOLE_GROUPS.entry(axis as i64)) * group_size(axis) + remainder(axis),
         || dispatched(Packet::GRID_SIZE.entry(axis as i64)),
@@ -111,11 +110,16 @@ fn grid_size(axis: Axis) -> Val<u32> {
 }
 
 /// The number of groups, the partial one among them. The v4 form rounds up without overflow.
-fn groups(axis: Axis) -> Val<u32> {
+pub fn groups(axis: Axis) -> Val<u32> {
     by_abi(
         || implicit(V5::WHOLE_GROUPS.entry(axis as i64)) + remainder(axis).ne(0).to::<u32>(),
         || (grid_size(axis) - 1) / group_size(axis) + 1,
     )
+}
+
+/// The work-item's position in the grid, with the offset.
+pub fn global_id(axis: Axis) -> Val<u64> {
+    place_in_grid(axis).to() + global_offset(axis)
 }
 
 /// The global id without the offset.
@@ -131,7 +135,7 @@ pub(crate) fn global_linear_id() -> Val<u64> {
 
 /// The work-item's number in its group, by which lanes are filled.
 pub fn local_index() -> Val<u32> {
-    index_in_group([Axis::X, Axis::Y, Axis::Z].map(local_id))
+    index_in_group(Axis::ALL.map(local_id))
 }
 
 /// The same for the work-item that has these local ids.

@@ -1,4 +1,4 @@
-//! The functions of work-groups and of sub-groups, which are waves.
+//! The functions of work-groups, and the sizes and votes of sub-groups, which are waves.
 
 use codegen::{Number, Val, f16, wave};
 use ockl::wave::{Operation, group, size};
@@ -13,19 +13,21 @@ pub fn add(table: &mut Table) {
     table.scalar("get_enqueued_num_sub_groups", || {
         (items_in_whole_group() + size() - 1) / size()
     });
-    table.scalar("get_max_sub_group_size", || {
-        items_in_whole_group().min(size())
-    });
+    table.scalar("get_max_sub_group_size", max_sub_group_size);
     table.scalar("get_sub_group_size", || {
         (items_in_group() - group::wave_index() * size()).min(size())
     });
 
-    table.scalar("sub_group_any", |holds: Val<i32>| {
-        wave::any(holds.ne(0)).to::<i32>()
-    });
-    table.scalar("sub_group_all", |holds: Val<i32>| {
-        (!wave::any(holds.eq(0))).to::<i32>()
-    });
+    table
+        .scalar("sub_group_any", |holds: Val<i32>| {
+            wave::any(holds.ne(0)).to::<i32>()
+        })
+        .also_called(&["sub_group_non_uniform_any".to_owned()]);
+    table
+        .scalar("sub_group_all", |holds: Val<i32>| {
+            (!wave::any(holds.eq(0))).to::<i32>()
+        })
+        .also_called(&["sub_group_non_uniform_all".to_owned()]);
     table.scalar("work_group_any", |holds: Val<i32>| {
         group::any(holds.ne(0)).to::<i32>()
     });
@@ -33,29 +35,30 @@ pub fn add(table: &mut Table) {
         (!group::any(holds.eq(0))).to::<i32>()
     });
     for_each_type!(T in [i32, u32, i64, u64, f16, f32, f64] => {
-        collectives::<T>(table, "sub_group", ockl::wave::reduce, ockl::wave::scan);
-        collectives::<T>(table, "work_group", group::reduce, group::scan);
+        collectives::<T>(table);
         broadcasts::<T>(table);
     });
 }
 
-type Reduce<T> = fn(Operation<T>, Val<T>) -> Val<T>;
-type Scan<T> = fn(Operation<T>, Val<T>) -> (Val<T>, Val<T>);
+/// The size of every sub-group but the last of a work-group.
+pub fn max_sub_group_size() -> Val<u32> {
+    items_in_whole_group().min(size())
+}
 
-fn collectives<T: Number>(table: &mut Table, prefix: &str, reduce: Reduce<T>, scan: Scan<T>) {
+fn collectives<T: Number>(table: &mut Table) {
     for (name, operation) in [
-        ("add", Operation::add()),
+        ("add", Operation::<T>::add()),
         ("min", Operation::min()),
         ("max", Operation::max()),
     ] {
-        table.scalar(&format!("{prefix}_reduce_{name}"), move |x| {
-            reduce(operation, x)
+        table.scalar(&format!("work_group_reduce_{name}"), move |x| {
+            group::reduce(operation, x)
         });
-        table.scalar(&format!("{prefix}_scan_inclusive_{name}"), move |x| {
-            scan(operation, x).0
+        table.scalar(&format!("work_group_scan_inclusive_{name}"), move |x| {
+            group::scan(operation, x).0
         });
-        table.scalar(&format!("{prefix}_scan_exclusive_{name}"), move |x| {
-            scan(operation, x).1
+        table.scalar(&format!("work_group_scan_exclusive_{name}"), move |x| {
+            group::scan(operation, x).1
         });
     }
 }
@@ -64,7 +67,6 @@ fn broadcasts<T: Number>(table: &mut Table) {
     let from = |value: Val<T>, ids: [Val<u64>; 3]| {
         group::broadcast(value, local_index().eq(index_in_group(ids.map(Val::to))))
     };
-    table.scalar("sub_group_broadcast", Val::<T>::read_lane);
     table.scalar("work_group_broadcast", move |value, x| {
         from(value, [x, Val::of(0), Val::of(0)])
     });

@@ -1,9 +1,11 @@
 //! `opencl.bc`, the builtins of OpenCL C: tables of overloads over `ocml` and `ockl`.
 
 mod atomics;
+mod blit;
 mod common;
 mod conversions;
 mod copies;
+mod enqueue;
 mod geometric;
 mod groups;
 mod image;
@@ -14,6 +16,7 @@ mod media;
 mod overload;
 mod pipes;
 mod relational;
+mod sub_groups;
 mod synchronization;
 mod vectors;
 mod work_item;
@@ -29,9 +32,11 @@ pub fn library() -> &'static Library {
     static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
         let families = [
             atomics::add,
+            blit::add,
             common::add,
             conversions::add,
             copies::add,
+            enqueue::add,
             geometric::add,
             groups::add,
             image::add,
@@ -40,6 +45,7 @@ pub fn library() -> &'static Library {
             media::add,
             pipes::add,
             relational::add,
+            sub_groups::add,
             synchronization::add,
             vectors::add,
             work_item::add,
@@ -49,7 +55,7 @@ pub fn library() -> &'static Library {
         // The compiler makes its calls of this out of `printf` only after it has linked the libraries.
         let printf = ockl::library().get("__printf_alloc").expect("OCKL has it");
         Library::new("opencl", table.0.iter().flat_map(mangle::exports).collect())
-            .always_linking(printf)
+            .always_linking(vec![printf.clone()])
     });
     &LIBRARY
 }

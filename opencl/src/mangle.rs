@@ -14,7 +14,9 @@ pub fn exports(overload: &Overload) -> Vec<Export> {
         return vec![export.clone()];
     }
     let types = export.signature().parameters.iter().copied();
-    let parameters: Vec<_> = types.zip(overload.spellings.iter().copied()).collect();
+    // The place of a struct that is returned is no parameter in the source.
+    let parameters = types.zip(overload.spellings.iter().copied());
+    let parameters: Vec<_> = parameters.filter(|(ty, _)| !ty.is_sret()).collect();
     let names = [export.symbol()]
         .into_iter()
         .chain(overload.synonyms.iter().map(String::as_str));
@@ -28,6 +30,12 @@ pub fn exports(overload: &Overload) -> Vec<Export> {
         .collect();
     exports.push(original);
     exports
+}
+
+/// The symbol of the overload of `name` that takes these scalars.
+pub fn symbol(name: &str, parameters: &[Type]) -> String {
+    let plain: Vec<_> = parameters.iter().map(|&ty| (ty, Spelling::Plain)).collect();
+    mangle(name, &plain, false)
 }
 
 fn mangle(name: &str, parameters: &[(Type, Spelling)], names_generic: bool) -> String {
@@ -66,7 +74,7 @@ impl Mangler {
             short: code.to_owned(),
         };
         let value = match spelling {
-            Spelling::Named(name) | Spelling::PointerTo(name) => {
+            Spelling::Named(name) | Spelling::PointerTo(name) | Spelling::PointerToConst(name) => {
                 self.wrap(&format!("{}{name}", name.len()), Encoding::default())
             }
             Spelling::Void { .. } => builtin("v"),
@@ -80,7 +88,9 @@ impl Mangler {
             return value;
         };
         let qualifier = match spelling {
-            Spelling::Const | Spelling::Void { is_const: true } => "K",
+            Spelling::Const | Spelling::PointerToConst(_) | Spelling::Void { is_const: true } => {
+                "K"
+            }
             Spelling::Volatile | Spelling::Atomic => "V",
             _ => "",
         };

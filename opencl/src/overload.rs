@@ -25,6 +25,8 @@ pub enum Spelling {
     Named(&'static str),
     /// A pointer to one.
     PointerTo(&'static str),
+    /// A pointer to one that is `const`.
+    PointerToConst(&'static str),
 }
 
 /// One function. Its export has the plain name.

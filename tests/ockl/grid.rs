@@ -79,8 +79,15 @@ fn rounds_hold_and_places_are_known(compiled: &Compiled) {
 
 #[test]
 fn a_grid_synchronises_round_after_round() {
-    in_each(Setting::all(), "ockl/grid.cl", |compiled| {
+    let settings = Setting::all().into_iter().map(|it| it.with("-DHALVES"));
+    in_each(settings.collect(), "ockl/grid.cl", |compiled| {
         rounds_hold_and_places_are_known(compiled);
+        for seed in 0..3 {
+            let [halves, whole] = ["halves", "grid"].map(|it| run(compiled, it, Some(0), 0, seed));
+            assert_eq!(halves, whole, "{:?}", compiled.setting);
+        }
+        let words = run(compiled, "between_halves", Some(0), 0, 0);
+        assert_eq!(words.map(|it| it[0]), Ok(1), "{:?}", compiled.setting);
         let stop = |outcome: Result<Vec<u64>, Fault>| {
             outcome.err().map(|fault| fault.cause().cloned().unwrap())
         };

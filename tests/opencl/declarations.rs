@@ -1,4 +1,4 @@
-//! Our names and signatures, against each clang's own header and the ABI of ROCm 6.4.3.
+//! Our names and signatures, against each clang's own header and the newest ABI of AMD's.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{Write, stderr};
@@ -9,27 +9,25 @@ use codegen::{Export, Kind, Type};
 use rayon::prelude::*;
 
 use crate::support::kernels::Setting;
-use crate::support::{CLANGS, Run};
+use crate::support::{CLANGS, Run, is_left_out, symbol_of};
 
 const STANDARDS: [&str; 3] = ["-cl-std=CL1.2", "-cl-std=CL2.0", "-cl-std=CL3.0"];
 
-/// Parts of the names that `docs/limits.md` and its links list as absent.
-const LIMITS: [&str; 10] = [
-    "__amd_",
-    "enqueue_kernel",
-    "enqueue_marker",
-    "__get_kernel_",
-    "get_default_queue",
-    "ndrange_",
-    "_user_event",
-    "clkevent",
-    "msaa",
-    "capture_event",
+/// The `cl_khr_subgroup_*` extensions, whose functions clang declares once their macros are defined.
+pub const SUB_GROUP_EXTENSIONS: [&str; 8] = [
+    "ballot",
+    "clustered_reduce",
+    "extended_types",
+    "non_uniform_arithmetic",
+    "non_uniform_vote",
+    "rotate",
+    "shuffle",
+    "shuffle_relative",
 ];
 
 fn is_wanted(symbol: &str) -> bool {
-    // The compiler itself turns printf into calls of `__printf_alloc`.
-    symbol != "printf" && !LIMITS.iter().any(|part| symbol.contains(part))
+    // The compiler itself turns printf into calls of `__printf_alloc`, and has no multisampled images here.
+    symbol != "printf" && !symbol.contains("msaa") && !is_left_out(symbol)
 }
 
 fn ours() -> BTreeMap<&'static str, &'static Export> {
@@ -50,6 +48,7 @@ fn declared_by(clang: &str, standard: &str) -> Vec<(String, String)> {
                  -fsyntax-only -Xclang -ast-dump=json /dev/null";
     let tree = Command::new(clang)
         .arg(standard)
+        .args(SUB_GROUP_EXTENSIONS.map(|name| format!("-Dcl_khr_subgroup_{name}")))
         .args(flags.split_whitespace())
         .exits(0)
         .stdout;
@@ -67,7 +66,13 @@ fn declared_by(clang: &str, standard: &str) -> Vec<(String, String)> {
 fn results_of(spelling: &str) -> Vec<Type> {
     let name = spelling.trim_end_matches(char::is_numeric);
     let kind = match name.replace("unsigned ", "u").as_str() {
-        "void" => return Vec::new(),
+        "void" | "ndrange_t" => return Vec::new(),
+        "clk_event_t" | "queue_t" => {
+            return vec![Type {
+                space: Some(1),
+                ..Type::new(Kind::U8, 1)
+            }];
+        }
         "event_t" => {
             return vec![Type {
                 space: Some(5),
@@ -91,9 +96,11 @@ fn results_of(spelling: &str) -> Vec<Type> {
     vec![Type::new(kind, spelling[name.len()..].parse().unwrap_or(1))]
 }
 
-/// The ABI has some functions only as aliases of those with the other signedness.
+/// The ABI has some functions only as aliases of those with the other signedness, and no sizes of structs.
 fn unextended(declaration: &str) -> String {
-    declaration.replace("signext", "zeroext")
+    declaration
+        .replace("signext", "zeroext")
+        .replace("([80 x i8])", "")
 }
 
 #[track_caller]
@@ -135,9 +142,9 @@ fn every_declared_builtin_is_there_with_its_signature_and_little_else() {
     }
     for line in include_str!("../data/abi/opencl.txt")
         .lines()
-        .filter(|line| is_wanted(line))
+        .filter(|line| is_wanted(symbol_of(line)))
     {
-        let symbol = line.split_once('@').unwrap().1.split_once('(').unwrap().0;
+        let symbol = symbol_of(line);
         known.insert(symbol);
         // clang passes a reservation as a pointer.
         let line = if symbol.contains("commit_") {

@@ -2,7 +2,9 @@
 
 mod conversions;
 mod declarations;
+mod enqueue;
 mod executed;
 mod images;
+mod sub_groups;
 #[path = "../support/mod.rs"]
 mod support;

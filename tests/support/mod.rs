@@ -191,3 +191,16 @@ pub fn small_set(name: &str) -> TempDir {
     }
     dir
 }
+
+/// The symbol in a line of `tests/data/abi`.
+pub fn symbol_of(declaration: &str) -> &str {
+    let (_, rest) = declaration.split_once('@').unwrap();
+    rest.split_once('(').unwrap().0
+}
+
+/// Whether AMD's set has `symbol`, and ours lacks it on purpose.
+pub fn is_left_out(symbol: &str) -> bool {
+    include_str!("../data/abi/left-out.txt")
+        .lines()
+        .any(|line| line == symbol)
+}

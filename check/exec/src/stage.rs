@@ -15,8 +15,13 @@ use std::process::{self, Command};
 use emu::protocol::SOCKET_VARIABLE;
 use rustix::fs::{MemfdFlags, memfd_create};
 use tempfile::TempDir;
+use toolchain::bitcode::{self, Bitcode};
+use toolchain::comgr;
 
 const STAND_IN: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/libhsa-runtime64.so.1"));
+
+/// That of ROCm 6.3.
+const OLDEST_COMGRS_LLVM: u32 = 19;
 
 pub(crate) struct Stage {
     /// In memory, as the temporary directory may be mounted `noexec`.
@@ -24,10 +29,20 @@ pub(crate) struct Stage {
     /// It holds the socket, and a link to the set.
     dir: TempDir,
     open_dir: File,
+    /// Whether the runtime's own kernels can be built with the set too.
+    serves_the_runtime: bool,
 }
 
 fn path(file: &File) -> String {
     format!("/proc/{}/fd/{}", process::id(), file.as_raw_fd())
+}
+
+/// A set that only a later comgr reads must not stop a program that compiles nothing.
+fn is_for_any_comgr(libraries: &Path) -> bool {
+    let writer = Bitcode::read(&libraries.join("ocml.bc"))
+        .ok()
+        .and_then(|file| bitcode::major(&file.llvm?));
+    writer.is_some_and(|major| major <= OLDEST_COMGRS_LLVM)
 }
 
 impl Stage {
@@ -40,6 +55,7 @@ impl Stage {
             stand_in,
             open_dir: File::open(&dir)?,
             dir,
+            serves_the_runtime: comgr::serves_the_runtime(libraries) && is_for_any_comgr(libraries),
         };
         symlink(libraries.canonicalize()?, stage.libraries())?;
         Ok(stage)
@@ -67,6 +83,9 @@ impl Stage {
             value.push(if value.is_empty() { "" } else { " " });
             value.push(word);
             command.env(variable, value);
+        }
+        if self.serves_the_runtime {
+            command.env(comgr::DIR_VARIABLE, self.libraries());
         }
         command.env(SOCKET_VARIABLE, self.socket());
     }

@@ -154,14 +154,12 @@ pub(crate) fn define_alias(symbol: &str, original: &str) {
     });
 }
 
-/// Declares the function `symbol`, as one that the compiler may yet need.
-pub(crate) fn keep_declared(symbol: &str, signature: &Signature) {
+/// Declares `functions`, as ones that the compiler may yet need.
+pub(crate) fn keep_declared<'a>(functions: impl Iterator<Item = (&'a str, &'a Signature)>) {
     with(|s| {
-        let address = s
-            .declare(symbol, signature)
-            .as_global_value()
-            .as_pointer_value();
-        let list = address.get_type().const_array(&[address]);
+        let declare = |(symbol, signature)| s.declare(symbol, signature).as_global_value();
+        let addresses: Vec<_> = functions.map(|it| declare(it).as_pointer_value()).collect();
+        let list = addresses[0].get_type().const_array(&addresses);
         let used = s.module.add_global(
             list.get_type(),
             Some(Global::NUMBER.into()),
@@ -343,7 +341,11 @@ impl Session {
             offer(function.as_global_value());
         }
         self.guard(ISA_VERSION);
-        self.module.verify().map_err(|message| message.to_string())
+        self.module
+            .verify()
+            .map_err(|message| message.to_string())?;
+        self.spell_for_llvm_18();
+        Ok(())
     }
 
     /// Makes the versions of a routine that are for other GPUs vanish, even at -O0.

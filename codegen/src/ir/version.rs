@@ -7,7 +7,7 @@ use inkwell::module::Module;
 
 use super::session::Session;
 
-/// The LLVM release that writes the bitcode, and so the oldest that reads it.
+/// The LLVM release that writes the bitcode.
 pub const LLVM_MAJOR: u32 = if cfg!(feature = "llvm19") {
     19
 } else if cfg!(feature = "llvm20") {
@@ -32,6 +32,18 @@ impl Session {
                 .map_err(|message| message.to_string())?;
         }
         Ok(())
+    }
+
+    /// LLVM 18 reads 19's bitcode, but has these intrinsics for one type only, and so without a suffix.
+    /// Every later version adds that as it reads.
+    pub(super) fn spell_for_llvm_18(&self) {
+        let names =
+            ["readlane", "readfirstlane", "permlanex16"].map(|name| format!("llvm.amdgcn.{name}"));
+        for name in names.iter().filter(|_| LLVM_MAJOR == 19) {
+            if let Some(function) = self.module.get_function(&format!("{name}.i32")) {
+                function.as_global_value().set_name(name);
+            }
+        }
     }
 }
 

@@ -7,7 +7,7 @@ pub mod tsv;
 pub use function::{Function, Mark, Range, Second};
 pub use name::{MathName, SymbolName};
 
-/// The files that export functions.
+/// The files that export functions, but for the sanitizer's, which only its flag links.
 pub const LIBRARIES: [&str; 3] = ["ocml.bc", "ockl.bc", "opencl.bc"];
 
 /// How the source file name of each of our modules begins, by which a file is known to be ours.

@@ -70,6 +70,12 @@ pub enum Feature {
     PermuteAcrossHalves,
     /// A clock whose rate is fixed.
     SteadyClock,
+    /// That clock is read by a message, and not by a scalar load.
+    ClockMessage,
+    /// The counter of cycles belongs to one SIMD, and may have as few as 20 bits.
+    LocalCycleCounter,
+    /// Work-groups can be launched in clusters.
+    Clusters,
     /// An interrupt carries 23 bits of an event's id to the driver, and not 8.
     WideInterrupts,
     /// A legacy doorbell counts packets, and not words.

@@ -58,4 +58,10 @@ impl Processor {
             self.name.trim_start_matches("gfx")
         )
     }
+
+    /// That, and the files of the variants that only the backend tells from it.
+    pub fn isa_files(&self) -> impl Iterator<Item = String> {
+        let strict = (self.name == "gfx1250").then(|| "oclc_isa_version_1250-strict.bc".to_owned());
+        [self.isa_file()].into_iter().chain(strict)
+    }
 }

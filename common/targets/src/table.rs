@@ -10,7 +10,7 @@ const GENERATIONS: &[&[Feature]] = &[
     &[NativeF16, Dpp, SteadyClock, ClampedFract, DoorbellCountsPackets, ScalarByteOffsets, Disassembler],
     &[PackedF16, MixedFma, HalfMedian, FastFma, FullRangeSine, WideInterrupts, ExtremaFlush, SelectorKeepsHighHalf],
     &[Wave32, Simd32, DependencyCounters, FullRateConversion, TranscendentalUnit, CheapSelect, KeepsHighHalf, UnsoundDppMerge, RowExchange, RangeSelect],
-    &[LdsStoresFirst, PackedItemIds, ArchitectedScratch],
+    &[LdsStoresFirst, PackedItemIds, ArchitectedScratch, ClockMessage, LocalCycleCounter],
     &[NoNanModes, PermuteAcrossHalves, ScopeField, GroupIdsInTtmp],
 ];
 
@@ -42,8 +42,9 @@ const RDNA3: &[Feature] = &[GlobalWaveSync, RepeatedFactors];
 #[rustfmt::skip]
 const GFX12_5: Family = &[&[
     UnsignedDot, MatrixHazards, NopsBeforeModeWrite, ManyRegisters, WideBuffers, SignedVectorOffsets, LanesInPointers,
+    Clusters,
 ]];
-const GFX13: Family = &[&[UnsignedDot]];
+const GFX13: Family = &[&[UnsignedDot, Clusters]];
 
 const fn row(
     name: &'static str,

@@ -6,6 +6,7 @@ use std::io;
 use std::path::Path;
 
 use abi::OUR_MARK;
+use memchr::memmem;
 
 use crate::input;
 
@@ -49,15 +50,25 @@ impl Bitcode {
         let strings = block(STRING_TABLE_BLOCK).ok_or(Damage::Truncated(bytes.len()))?;
         Ok(Bitcode {
             llvm: block(IDENTIFICATION_BLOCK).and_then(producer),
-            is_ours: (strings.windows(OUR_MARK.len())).any(|window| window == OUR_MARK.as_bytes()),
+            is_ours: memmem::find(strings, OUR_MARK.as_bytes()).is_some(),
             bytes,
         })
+    }
+
+    /// Whether it has a symbol of which `symbol` is a part. Names are stored as they are.
+    pub fn names(&self, symbol: &str) -> bool {
+        memmem::find(&self.bytes, symbol.as_bytes()).is_some()
     }
 }
 
 /// The major version in a release such as `20.0.0git`.
 pub fn major(release: &str) -> Option<u32> {
     release.split('.').next()?.parse().ok()
+}
+
+/// The oldest LLVM that can use a set of ours that LLVM `writer` wrote. A build with 19 keeps to what 18 knows.
+pub fn oldest_reader(writer: u32) -> u32 {
+    if writer == 19 { 18 } else { writer }
 }
 
 /// The id and the body of each outermost block. Its header is a word with the code for entering a

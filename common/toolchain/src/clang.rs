@@ -8,6 +8,7 @@ use std::{env, fmt, fs};
 
 use targets::Processor;
 
+use crate::bitcode;
 use crate::process::{self, Deadline, ProcessError};
 
 /// The triple of every device library and kernel.
@@ -58,13 +59,13 @@ pub enum ToolchainError {
     #[error("{0} was built without the AMDGPU backend; name another with --clang")]
     NoBackend(PathBuf),
     #[error(
-        "{clang} is clang {version}, which cannot read the bitcode of LLVM {writer} that the \
-         libraries are written in; name clang {writer} or later with --clang"
+        "{clang} is clang {version}, which {reason}; name clang {oldest} or later with --clang"
     )]
     TooOld {
         clang: PathBuf,
         version: Version,
-        writer: u32,
+        reason: String,
+        oldest: u32,
     },
     #[error("cannot find {tool} of LLVM {major}; install it (Debian's package is {package})")]
     NoTool {
@@ -145,15 +146,19 @@ impl Toolchain {
         self.processors.contains(&processor)
     }
 
-    /// Fails unless the compiler reads bitcode that LLVM `writer` wrote.
+    /// Fails unless the compiler can use a set of ours that LLVM `writer` wrote.
     pub fn require_reader_of(&self, writer: u32) -> Result<(), ToolchainError> {
-        if self.version.major >= writer {
-            return Ok(());
-        }
+        let oldest = bitcode::oldest_reader(writer);
+        let reason = match self.version.major {
+            major if major >= oldest => return Ok(()),
+            17 if oldest == 18 => "reads the libraries, but has another data layout and lacks intrinsics that they use".to_owned(),
+            _ => format!("cannot read the bitcode of LLVM {writer} that the libraries are written in"),
+        };
         Err(ToolchainError::TooOld {
             clang: self.clang.clone(),
             version: self.version,
-            writer,
+            reason,
+            oldest,
         })
     }
 

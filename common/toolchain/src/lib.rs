@@ -3,6 +3,7 @@
 
 pub mod bitcode;
 mod clang;
+pub mod comgr;
 pub mod input;
 mod libraries;
 pub mod output;

@@ -16,6 +16,7 @@ mod mode;
 mod observer;
 mod operand;
 mod operations;
+pub mod shadow;
 mod syntax;
 pub mod wave;
 mod weights;

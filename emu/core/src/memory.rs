@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use crate::cause::Cause;
+use crate::shadow::{SHADOW, Shadow};
 
 /// Where the code object is loaded, and where allocations begin. Both need all 64 bits.
 pub const IMAGE_BASE: u64 = 0x7000_ffff_0000;
@@ -102,6 +103,8 @@ pub struct Memory {
     /// In the order of their addresses.
     regions: Vec<Region>,
     next: u64,
+    /// That of a program that was compiled with AddressSanitizer.
+    shadow: Option<Shadow>,
     /// Counts the writes that changed anything that waves share, in the LDS too.
     pub changes: u64,
 }
@@ -114,6 +117,7 @@ impl Memory {
             global_barriers: HashMap::new(),
             regions: image,
             next: FIRST_ALLOCATION,
+            shadow: None,
             changes: 0,
         }
     }
@@ -124,6 +128,11 @@ impl Memory {
             shared: Some(memory),
             ..Self::new(Vec::new())
         }
+    }
+
+    /// Gives it AddressSanitizer's shadow, if it has none.
+    pub fn map_shadow(&mut self) {
+        self.shadow.get_or_insert_default();
     }
 
     /// Puts another code object in place of the present one.
@@ -191,9 +200,13 @@ impl Memory {
 
     /// Fills `into` from `address` on.
     pub fn read(&self, address: u64, into: &mut [u8]) -> Result<(), Cause> {
-        match &self.shared {
-            Some(shared) => shared.read(address, into),
-            None => read("global", self.rest(address), address, into),
+        match (&self.shared, &self.shadow) {
+            (Some(shared), _) => shared.read(address, into),
+            (_, Some(shadow)) if SHADOW.contains(&address) => {
+                shadow.read(address, into, |address| self.rest(address).len());
+                Ok(())
+            }
+            _ => read("global", self.rest(address), address, into),
         }
     }
 
@@ -201,6 +214,11 @@ impl Memory {
     pub fn write(&mut self, address: u64, bytes: &[u8]) -> Result<(), Cause> {
         if let Some(shared) = &self.shared {
             self.changes += u64::from(shared.write(address, bytes)?);
+            return Ok(());
+        }
+        if let Some(shadow) = self.shadow.as_mut().filter(|_| SHADOW.contains(&address)) {
+            shadow.write(address, bytes);
+            self.changes += 1;
             return Ok(());
         }
         let rest = match self.index(address).map(|index| &mut self.regions[index]) {

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use emu::protocol::Request;
 use emu::{Cause, Engine, Fault, Grid, LiveHost};
+use emu_core::shadow::SHADOW;
 use numerics::envelope::ErrorBias;
 
 use crate::memory::{self, PAGE};
@@ -105,6 +106,9 @@ fn hint(space: &str, address: u64, size: u64) -> Option<String> {
     match space {
         "private" => Some(
             "If the kernel recurses or calls through pointers, raise hipLimitStackSize".to_owned(),
+        ),
+        "global" if SHADOW.contains(&address) => Some(
+            "That is where AddressSanitizer has its shadow. exec has none; use `gfxlibs run`, or build without -fsanitize=address".to_owned(),
         ),
         "global" => Some(
             match memory::find(address.wrapping_add(size - 1) / PAGE * PAGE) {

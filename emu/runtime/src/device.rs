@@ -4,18 +4,20 @@ use emu_core::Observer;
 use emu_core::memory::Memory;
 use numerics::Scalar;
 
-use crate::dispatch::Dispatch;
+use crate::family::Family;
 use crate::fault::Fault;
 use crate::host::{Host, HostLog, HostSettings};
 use crate::launch::{Launch, Statistics};
 use crate::program::Program;
-use crate::schedule::Schedule;
+use crate::sanitizer;
 
 /// An emulated GPU with one program loaded. Its memory lasts from one launch to the next.
 pub struct Device<'p> {
     program: &'p Program,
     memory: Memory,
     host: Host,
+    /// Whether the program's constructors have been launched.
+    is_constructed: bool,
     /// Asked between turns whether a launch should stop, as when the user interrupts it.
     pub should_stop: fn() -> bool,
 }
@@ -28,6 +30,7 @@ impl<'p> Device<'p> {
             program,
             memory,
             host: Host::default(),
+            is_constructed: false,
             should_stop: || false,
         }
     }
@@ -59,6 +62,7 @@ impl<'p> Device<'p> {
             program,
             memory: self.memory,
             host: self.host,
+            is_constructed: false,
             should_stop: self.should_stop,
         }
     }
@@ -78,7 +82,12 @@ impl<'p> Device<'p> {
         self.host.heap(&mut self.memory)
     }
 
-    /// Runs a kernel to its end.
+    /// The default device queue, for a parameter of the type `queue_t`.
+    pub fn device_queue(&mut self) -> u64 {
+        self.host.device_queue(&mut self.memory).header
+    }
+
+    /// Runs a kernel to its end, and all that it enqueues. The program's constructors come before the first.
     pub fn launch(&mut self, launch: &Launch) -> Result<Statistics, Fault> {
         self.launch_observed(launch, None)
     }
@@ -89,22 +98,34 @@ impl<'p> Device<'p> {
         launch: &Launch,
         observer: Option<&mut (dyn Observer + 'static)>,
     ) -> Result<Statistics, Fault> {
-        let Self {
+        let program = self.program;
+        if !std::mem::replace(&mut self.is_constructed, true) {
+            if program.is_sanitized() {
+                self.memory.map_shadow();
+            }
+            for constructor in program.kernels().iter().filter(|it| it.is_constructor()) {
+                self.launch(&Launch::new(constructor, 1, 1, Vec::new()))?;
+            }
+        }
+        let earlier_reports = self.host.log.reports.len();
+        let mut family = Family {
             program,
-            memory,
-            host,
-            should_stop,
-        } = self;
-        let dispatch = Dispatch::new(launch, program.processor, memory, host);
-        let dispatch = dispatch.map_err(|reason| Fault::Launch {
-            kernel: launch.kernel.name.clone(),
-            reason,
-        })?;
-        let outcome =
-            Schedule::new(program, &dispatch.grid, memory, host, observer).run(*should_stop);
-        dispatch.release(memory);
+            memory: &mut self.memory,
+            host: &mut self.host,
+            observer,
+            should_stop: self.should_stop,
+            statistics: Statistics::default(),
+        };
+        let outcome = family.run(launch).map(|()| family.statistics);
         // After a fault, the last records may be unfinished.
-        let printed = host.drain_printf_buffer(memory, &program.formats);
-        outcome.and_then(|statistics| printed.map(|()| statistics).map_err(Fault::Host))
+        let printed = self
+            .host
+            .drain_printf_buffer(&mut self.memory, &program.formats);
+        match self.host.log.reports.get(earlier_reports) {
+            Some(&report) if program.is_sanitized() => {
+                Err(sanitizer::fault(program, &self.memory, report))
+            }
+            _ => outcome.and_then(|statistics| printed.map(|()| statistics).map_err(Fault::Host)),
+        }
     }
 }

@@ -4,30 +4,35 @@
 use emu_core::memory::{GlobalBarrier, Memory, PRIVATE_APERTURE, SHARED_APERTURE};
 use targets::{Feature, Processor};
 
-use crate::host::Host;
+use crate::host::{DeviceQueue, Host};
 use crate::launch::{Argument, Cooperation, Launch};
-use crate::program::Parameter;
+use crate::program::{Parameter, Program};
 use crate::start::{Grid, RESIDENT_WAVES, check_lds, check_shape};
 
 /// What each lane gets beyond its fixed frame, where the kernel's stack is dynamic.
 const DYNAMIC_STACK_BYTES: u32 = 16 << 10;
+
+pub(crate) const PACKET_BYTES: u64 = 64;
 
 pub(crate) struct Dispatch<'a> {
     launch: &'a Launch<'a>,
     pub grid: Grid<'a>,
     /// The record of a cooperative launch, or 0.
     cooperation: u64,
+    /// The default queue of a kernel that enqueues others.
+    device_queue: Option<DeviceQueue>,
 }
 
 impl<'a> Dispatch<'a> {
     /// Fails with what is wrong with `launch`.
     pub fn new(
         launch: &'a Launch,
-        processor: &'static Processor,
+        program: &Program,
+        device_queue: Option<DeviceQueue>,
         memory: &mut Memory,
         host: &mut Host,
     ) -> Result<Self, String> {
-        let kernel = launch.kernel;
+        let (kernel, processor) = (launch.kernel, program.processor);
         check_launch(launch)?;
         // Scalar loads of the last arguments are widened.
         let mut arguments = vec![0; (kernel.argument_bytes as usize).next_multiple_of(64) + 64];
@@ -35,6 +40,7 @@ impl<'a> Dispatch<'a> {
         let stack = u32::from(kernel.descriptor.has_dynamic_stack()) * DYNAMIC_STACK_BYTES;
         let mut dispatch = Self {
             launch,
+            device_queue,
             cooperation: cooperate(launch, processor, memory)?,
             grid: Grid {
                 processor,
@@ -45,7 +51,7 @@ impl<'a> Dispatch<'a> {
                 scratch_bytes: (kernel.scratch_bytes + stack).next_multiple_of(16),
                 arguments: 0,
                 packet: 0,
-                queue: memory.allocate(queue(), false),
+                queue: memory.allocate(hardware_queue(), false),
                 id: 0,
                 seed: launch.seed,
                 bias: launch.bias,
@@ -62,7 +68,7 @@ impl<'a> Dispatch<'a> {
             );
         }
         dispatch.grid.arguments = memory.allocate(arguments, false);
-        dispatch.grid.packet = memory.allocate(dispatch.packet(), false);
+        dispatch.grid.packet = memory.allocate(dispatch.packet(program), false);
         Ok(dispatch)
     }
 
@@ -110,7 +116,9 @@ impl<'a> Dispatch<'a> {
             "printf_buffer" => host.printf_buffer(memory),
             "heap_v1" => host.heap(memory),
             "multigrid_sync_arg" => self.cooperation,
-            "none" | "default_queue" | "completion_action" => 0,
+            "default_queue" => self.device_queue.map_or(0, |queue| queue.header),
+            "completion_action" => self.device_queue.map_or(0, |queue| queue.new_root(memory)),
+            "none" => 0,
             _ => {
                 return Err(format!(
                     "the emulator has no model of its {}",
@@ -121,9 +129,9 @@ impl<'a> Dispatch<'a> {
     }
 
     /// HSA's kernel dispatch packet.
-    fn packet(&self) -> Vec<u8> {
+    fn packet(&self, program: &Program) -> Vec<u8> {
         const KERNEL_DISPATCH: u64 = 2;
-        let mut packet = vec![0; 64];
+        let mut packet = vec![0; PACKET_BYTES as usize];
         put(&mut packet, 0, 2, KERNEL_DISPATCH);
         put(&mut packet, 2, 2, self.launch.dimensions.into());
         for axis in 0..3 {
@@ -142,6 +150,7 @@ impl<'a> Dispatch<'a> {
         }
         put(&mut packet, 24, 4, self.grid.scratch_bytes.into());
         put(&mut packet, 28, 4, self.grid.lds_bytes.into());
+        put(&mut packet, 32, 8, program.address_of(self.launch.kernel));
         put(&mut packet, 40, 8, self.grid.arguments);
         packet
     }
@@ -182,7 +191,7 @@ fn write_explicit(launch: &Launch, segment: &mut [u8]) -> Result<u64, String> {
                 lds_bytes += u64::from(bytes);
             }
             (
-                "global_buffer" | "pipe" | "image" | "sampler" | "by_value",
+                "global_buffer" | "pipe" | "image" | "sampler" | "queue" | "by_value",
                 &Argument::Buffer(address),
             ) if size == 8 => {
                 put(segment, offset, size, address);
@@ -258,7 +267,7 @@ fn cooperate(
 }
 
 /// The runtime's queue, where code for gfx7 and gfx8 finds the apertures.
-fn queue() -> Vec<u8> {
+pub(crate) fn hardware_queue() -> Vec<u8> {
     let mut queue = vec![0; 256];
     put(&mut queue, 64, 4, SHARED_APERTURE >> 32);
     put(&mut queue, 68, 4, PRIVATE_APERTURE >> 32);

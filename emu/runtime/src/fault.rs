@@ -26,6 +26,13 @@ pub enum Fault {
         group: [u32; 3],
         wave: u32,
     },
+    #[error("AddressSanitizer: {kind}: {access}{}", frames(lines))]
+    Sanitizer {
+        /// The name that the sanitizer has for it, such as `heap-use-after-free`.
+        kind: &'static str,
+        access: Box<str>,
+        lines: Box<[SourceLine]>,
+    },
     #[error("the host cannot serve the kernel: {0}")]
     Host(String),
     #[error("interrupted")]

@@ -6,6 +6,7 @@
 
 mod device;
 mod dispatch;
+mod family;
 mod fault;
 mod host;
 pub mod image;
@@ -14,6 +15,7 @@ mod live;
 mod profile;
 mod program;
 pub mod protocol;
+mod sanitizer;
 mod schedule;
 mod start;
 

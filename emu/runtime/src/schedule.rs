@@ -141,6 +141,11 @@ impl<'a> Schedule<'a> {
         }
     }
 
+    /// Has it count on from what earlier grids of the same launch executed.
+    pub fn after(self, statistics: Statistics) -> Self {
+        Self { statistics, ..self }
+    }
+
     pub fn run(mut self, should_stop: fn() -> bool) -> Result<Statistics, Fault> {
         let preloaded = self.grid.preloaded(self.memory);
         let preloaded = preloaded.map_err(|cause| Fault::Launch {

@@ -22,8 +22,13 @@ pub struct File {
 }
 
 /// The libraries, in the order in which clang links them. Each calls only those after it.
-pub fn libraries() -> [&'static Library; abi::LIBRARIES.len()] {
-    [opencl::library(), ocml::library(), ockl::library()]
+pub fn libraries() -> [&'static Library; 1 + abi::LIBRARIES.len()] {
+    [
+        asanrtl::library(),
+        opencl::library(),
+        ocml::library(),
+        ockl::library(),
+    ]
 }
 
 /// The names of the files that [`files`] gives, without the cost of making them.

@@ -10,4 +10,9 @@ pub enum Error {
     Unusable(String),
     #[error(transparent)]
     Process(#[from] ProcessError),
+    #[error("cannot examine {path}: {reason}; give --comgr the file libamd_comgr.so")]
+    NotComgr {
+        path: std::path::PathBuf,
+        reason: String,
+    },
 }

@@ -6,10 +6,11 @@ use installer::{Destination, Mode};
 use rustix::fs::{Access, access};
 use serde::Serialize;
 use toolchain::Toolchain;
+use toolchain::comgr::DIR_VARIABLE;
 use toolchain::shell::quote;
 
 use crate::driver::{MissingLinker, Setup};
-use crate::places::{DIR_VARIABLE, Place};
+use crate::places::Place;
 use crate::request::Request;
 use crate::{Origin, Set, Standing};
 
@@ -87,10 +88,10 @@ fn install_lines(resource_dir: &Path, request: &Request) -> Vec<String> {
         installer,
         ..
     } = request;
-    if toolchain.version().major < installer.llvm_major {
-        let major = installer.llvm_major;
+    if toolchain.version().major < installer.oldest_clang {
+        let major = installer.oldest_clang;
         return vec![format!(
-            "# Install clang {major} or later, which can read the libraries of gfxlibs"
+            "# Install clang {major} or later, which can use the libraries of gfxlibs"
         )];
     }
     let destination = Destination::in_resource_dir(resource_dir);

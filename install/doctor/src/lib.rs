@@ -3,6 +3,7 @@
 //! Every verdict is clang's own: its driver says where it searches and what it would link, and a
 //! small kernel is compiled against each set. The files are read only to explain those verdicts.
 
+mod comgr;
 mod driver;
 mod error;
 mod fix;
@@ -21,6 +22,7 @@ use targets::{PROCESSORS, Target};
 use crate::driver::{Choice, Driver};
 use crate::paths::as_texts;
 use crate::places::Place;
+pub use comgr::{Comgr, Source};
 pub use error::Error;
 pub use fix::Fix;
 pub use places::Origin;
@@ -40,7 +42,9 @@ pub struct Report {
     pub configuration_files: Vec<String>,
     /// The targets for which a kernel was compiled and linked with the picked set.
     pub proved: Vec<String>,
-    /// What stops this clang from working. All is well if there is none.
+    /// The comgr of hipRTC and OpenCL, if there is one.
+    pub comgr: Option<Comgr>,
+    /// What stops this clang, or that comgr, from working. All is well if there is none.
     pub problems: Vec<Problem>,
     /// How to fix the problems.
     #[serde(flatten)]
@@ -79,11 +83,19 @@ pub fn diagnose(request: &Request) -> Result<Report, Error> {
         problems.push(Problem::new(Kind::NoLinker, missing.to_string()));
         fix.add_linker(missing, request.toolchain);
     }
+    let comgr = Comgr::examine(request)?;
+    for (problem, line) in comgr.iter().flat_map(|comgr| comgr.problems.clone()) {
+        problems.push(problem);
+        if !fix.lines.contains(&line) {
+            fix.lines.push(line);
+        }
+    }
     let searched = places.into_iter().filter(|place| place.is_searched);
     Ok(Report {
         searched: searched.map(|place| place.dir).collect(),
         configuration_files: setup.configuration_files,
         proved: picked.map(|set| set.proved.clone()).unwrap_or_default(),
+        comgr,
         problems,
         fix,
         sets,

@@ -5,12 +5,12 @@ use std::{env, fs};
 
 use installer::Destination;
 use serde::Serialize;
+use toolchain::comgr::DIR_VARIABLE;
 use wildmatch::WildMatch;
 
 use crate::driver::{ROOT_FLAG, ROOT_VARIABLE, Setup};
 
-const DIR_FLAGS: [&str; 2] = ["--rocm-device-lib-path=", "--hip-device-lib-path="];
-pub(crate) const DIR_VARIABLE: &str = "HIP_DEVICE_LIB_PATH";
+pub(crate) const DIR_FLAGS: [&str; 2] = ["--rocm-device-lib-path=", "--hip-device-lib-path="];
 
 /// Where sets lie under a root without clang's knowing: in the directory that was mistaken for a
 /// root or for bitcode, and in the layouts of conda, of systems with `lib64` and of Debian 12.
@@ -103,6 +103,13 @@ impl Place {
     }
 }
 
+/// The path that the environment has under `name`.
+pub(crate) fn variable(name: &str) -> Option<PathBuf> {
+    env::var_os(name)
+        .filter(|it| !it.is_empty())
+        .map(PathBuf::from)
+}
+
 /// Every place, once.
 pub(crate) fn list(setup: &Setup, flags: &[String]) -> Vec<Place> {
     let flag = |names: &[&str]| {
@@ -117,11 +124,6 @@ pub(crate) fn list(setup: &Setup, flags: &[String]) -> Vec<Place> {
             .rev()
             .find_map(value)
             .filter(|path| path != Path::new(""))
-    };
-    let variable = |name| {
-        env::var_os(name)
-            .filter(|it| !it.is_empty())
-            .map(PathBuf::from)
     };
     let named = |(path, origin): (Option<PathBuf>, Origin)| Some((path?, origin));
 
@@ -195,7 +197,7 @@ fn settled(places: Vec<Place>) -> Vec<Place> {
 }
 
 /// The directories under `root` that match `layout`, in which `*` is a wildcard within a component.
-fn expand(root: &Path, layout: &str) -> Vec<PathBuf> {
+pub(crate) fn expand(root: &Path, layout: &str) -> Vec<PathBuf> {
     let mut dirs: Vec<PathBuf> = vec![root.components().collect()];
     for component in layout.split_terminator('/') {
         let pattern = WildMatch::new(component);

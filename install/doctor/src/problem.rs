@@ -22,6 +22,10 @@ pub enum Kind {
     CompileFailed,
     /// There is no `ld.lld`.
     NoLinker,
+    /// comgr links a set that lacks the functions of the runtime's own kernels.
+    StopsRuntime,
+    /// comgr's cache may hold code of an earlier set.
+    StaleCache,
 }
 
 /// Something that stops a compile.

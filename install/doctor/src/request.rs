@@ -1,6 +1,6 @@
 //! What is to be examined.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use targets::Target;
 use toolchain::Toolchain;
@@ -13,6 +13,8 @@ pub struct Request<'a> {
     pub targets: &'a [Target],
     /// The flags that the user gives clang.
     pub flags: &'a [String],
+    /// The comgr that the user names.
+    pub comgr: Option<&'a Path>,
     /// What `gfxlibs install` would do.
     pub installer: &'a Installer,
 }
@@ -23,8 +25,8 @@ pub struct Installer {
     pub program: PathBuf,
     /// Its full path, for `sudo`, which has a `PATH` of its own.
     pub full_path: PathBuf,
-    /// The release of LLVM that writes its bitcode.
-    pub llvm_major: u32,
+    /// The oldest clang that can use its set.
+    pub oldest_clang: u32,
     /// The names of its files.
     pub file_names: Vec<String>,
 }

@@ -238,7 +238,7 @@ pub(crate) fn rank(sets: &mut [Set], picked: Option<&Path>) {
     }
 }
 
-/// What clang `major` needs for any target, as measured for 19, 22 and 23.
+/// What clang `major` needs for any target, as measured for 18, 19, 22 and 23.
 fn required_files(major: u32) -> Vec<String> {
     let switches = [
         ("wavefrontsize64", true),

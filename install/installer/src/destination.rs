@@ -2,22 +2,16 @@
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::path::{self, Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use rustix::fs::{FlockOperation, flock};
 use rustix::io::Errno;
 
 use crate::Error;
+use crate::layout::{self, Layout};
 
 /// Ends the name of a file that was set aside, but for any `~` that makes it unique.
 pub(crate) const SAVED_SUFFIX: &str = ".gfxlibs-saved";
-
-const BITCODE_IN_PREFIX: &str = "amdgcn/bitcode";
-const CMAKE_PACKAGE: &str = "lib/cmake/AMDDeviceLibs";
-/// Where the files with these endings go in a prefix. All others lie with the bitcode.
-const BESIDE_THE_BITCODE: [(&str, &str); 2] = [(".h", "include"), (".cmake", CMAKE_PACKAGE)];
-/// The directories of a prefix that other packages use too, innermost first.
-const SHARED_DIRS: [&str; 3] = ["include", "lib/cmake", "lib"];
 
 /// A directory of bitcode that clang searches and, in a prefix, those of the headers and of the
 /// CMake package.
@@ -25,7 +19,9 @@ const SHARED_DIRS: [&str; 3] = ["include", "lib/cmake", "lib"];
 pub struct Destination {
     root: PathBuf,
     /// The directory of bitcode, relative to `root`.
-    bitcode: &'static str,
+    bitcode: String,
+    /// That of a prefix.
+    layout: Option<Layout>,
 }
 
 impl Destination {
@@ -35,53 +31,67 @@ impl Destination {
             root: resource_dir.to_owned(),
             // A clang that was configured with `lib64` searches that in place of `lib`.
             bitcode: match resource_dir.join("lib64").is_dir() {
-                true => "lib64/amdgcn/bitcode",
-                false => "lib/amdgcn/bitcode",
+                true => "lib64/amdgcn/bitcode".to_owned(),
+                false => "lib/amdgcn/bitcode".to_owned(),
             },
+            layout: None,
         }
     }
 
     /// The places under a ROCm root, which `--rocm-path` or `ROCM_PATH` names to clang.
     pub fn in_prefix(prefix: &Path) -> Self {
+        Self::laid_out(prefix, Layout::default())
+    }
+
+    /// The places that `layout` has under `prefix`.
+    pub fn laid_out(prefix: &Path, layout: Layout) -> Self {
         Destination {
             root: prefix.to_owned(),
-            bitcode: BITCODE_IN_PREFIX,
+            bitcode: layout.bitcode.clone(),
+            layout: Some(layout),
         }
     }
 
     /// The same place in a staging tree that stands for the root directory. It never leaves that
     /// tree, whatever `..` the path holds.
     pub fn staged_in(self, destdir: &Path) -> Result<Self, Error> {
-        let absolute = path::absolute(&self.root).map_err(Error::at(&self.root))?;
-        let mut relative = PathBuf::new();
-        for component in absolute.components() {
-            match component {
-                Component::Normal(name) => relative.push(name),
-                Component::ParentDir => drop(relative.pop()),
-                _ => {}
-            }
-        }
+        let relative: PathBuf = layout::normalised(&self.root)?
+            .components()
+            .skip(1)
+            .collect();
         Ok(Destination {
             root: destdir.join(relative),
             ..self
         })
     }
 
-    /// The directory that holds the bitcode and the manifest.
-    pub fn dir(&self) -> PathBuf {
-        self.root.join(self.bitcode)
+    /// That of a prefix.
+    pub fn layout(&self) -> Option<&Layout> {
+        self.layout.as_ref()
     }
 
-    /// Every directory that files go to, that of the bitcode first.
+    /// The directory that holds the bitcode and the manifest.
+    pub fn dir(&self) -> PathBuf {
+        self.root.join(&self.bitcode)
+    }
+
+    /// Every directory that files go to, once, that of the bitcode first.
     pub fn dirs(&self) -> Vec<PathBuf> {
-        let beside = BESIDE_THE_BITCODE.iter().filter(|_| self.is_prefix());
-        let beside = beside.map(|(_, dir)| self.root.join(dir));
-        [self.dir()].into_iter().chain(beside).collect()
+        let mut dirs = vec![self.dir()];
+        for dir in self.layout.iter().flat_map(|it| [&it.include, &it.cmake]) {
+            let dir = self.root.join(dir);
+            dirs.extend((!dirs.contains(&dir)).then_some(dir));
+        }
+        dirs
     }
 
     /// The directory of the file `name`, or of its saved copy.
     pub fn dir_of(&self, name: &str) -> PathBuf {
-        self.root.join(dir_in_prefix(name).unwrap_or(self.bitcode))
+        let beside = self
+            .layout
+            .as_ref()
+            .and_then(|layout| dir_beside(layout, name));
+        self.root.join(beside.unwrap_or(&self.bitcode))
     }
 
     pub(crate) fn path_of(&self, name: &str) -> PathBuf {
@@ -89,18 +99,16 @@ impl Destination {
     }
 
     pub(crate) fn has_place_for(&self, name: &str) -> bool {
-        self.is_prefix() || dir_in_prefix(name).is_none()
-    }
-
-    fn is_prefix(&self) -> bool {
-        self.bitcode == BITCODE_IN_PREFIX
+        self.layout.is_some() || !is_beside(name)
     }
 
     /// The shared directories that an install would have to make.
     pub(crate) fn absent_shared_dirs(&self) -> BTreeSet<String> {
-        let is_absent = |dir: &&str| self.is_prefix() && !self.root.join(dir).exists();
-        let absent = SHARED_DIRS.into_iter().filter(is_absent);
-        absent.map(String::from).collect()
+        let shared = self.layout.iter().flat_map(Layout::shared_dirs);
+        shared
+            .filter(|dir| !self.root.join(dir).exists())
+            .map(String::from)
+            .collect()
     }
 
     /// Makes the directory and locks it until the file is dropped, or the process dies.
@@ -118,20 +126,28 @@ impl Destination {
 
     /// Removes our own directories, and the shared ones that we `made`, as far as they are empty.
     pub(crate) fn remove_if_empty(&self, made: &BTreeSet<String>) {
-        let bitcode = Path::new(self.bitcode).ancestors();
-        let bitcode = bitcode.filter(|dir| !dir.as_os_str().is_empty());
-        let shared = SHARED_DIRS.into_iter().filter(|&dir| made.contains(dir));
-        let beside = [CMAKE_PACKAGE].into_iter().chain(shared);
-        for dir in bitcode.chain(beside.filter(|_| self.is_prefix()).map(Path::new)) {
+        let beside = self.layout.iter().flat_map(|it| [&it.include, &it.cmake]);
+        let dirs: BTreeSet<&str> = beside
+            .chain([&self.bitcode])
+            .flat_map(|dir| layout::with_parents(dir))
+            .collect();
+        let is_ours =
+            |dir: &&str| self.layout.is_none() || layout::is_own(dir) || made.contains(*dir);
+        for dir in dirs.into_iter().rev().filter(is_ours) {
             // It fails for a directory that holds something, which is to stay.
             let _ = fs::remove_dir(self.root.join(dir));
         }
     }
 }
 
-fn dir_in_prefix(name: &str) -> Option<&'static str> {
+/// Whether the file `name`, or its saved copy, is one that only a prefix has.
+pub(crate) fn is_beside(name: &str) -> bool {
+    dir_beside(&Layout::default(), name).is_some()
+}
+
+fn dir_beside<'a>(layout: &'a Layout, name: &str) -> Option<&'a String> {
     let own_name = name.split_once(SAVED_SUFFIX).map_or(name, |(own, _)| own);
-    let mut places = BESIDE_THE_BITCODE.into_iter();
+    let mut places = [(".h", &layout.include), (".cmake", &layout.cmake)].into_iter();
     Some(places.find(|(ending, _)| own_name.ends_with(ending))?.1)
 }
 

@@ -21,6 +21,18 @@ pub enum Error {
     NotInstalled(PathBuf),
     #[error("the set in {0} was installed with --prefix; give that option again")]
     PartOfPrefix(PathBuf),
+    #[error(
+        "the set in {dir} was installed with {options}; give those again, or uninstall with them first"
+    )]
+    OtherLayout { dir: PathBuf, options: String },
+    #[error(
+        "{dir} is not inside the prefix {prefix}; give --prefix a directory above it, such as /"
+    )]
+    OutsidePrefix { dir: PathBuf, prefix: PathBuf },
+    #[error(
+        "{0} has a semicolon or a backslash or is not UTF-8, which CMake cannot take; choose another name"
+    )]
+    UnfitForCmake(PathBuf),
     #[error("{path} {damage}; write the set again with `gfxlibs build`")]
     Damaged { path: PathBuf, damage: Damage },
     #[error("{0} is not a file of gfxlibs; give --libs a set that `gfxlibs build` wrote")]

@@ -6,6 +6,7 @@
 mod cmake;
 mod destination;
 mod error;
+mod layout;
 mod manifest;
 mod plan;
 mod set;
@@ -13,6 +14,7 @@ mod transaction;
 
 pub use destination::Destination;
 pub use error::Error;
+pub use layout::Layout;
 pub use plan::Action;
 pub use set::Set;
 
@@ -39,7 +41,8 @@ pub fn install(
     force: bool,
     mode: Mode,
 ) -> Result<Vec<Action>, Error> {
-    let plan = || Plan::install(destination, set, force);
+    let absent = destination.absent_shared_dirs();
+    let plan = || Plan::install(destination, set, force, &absent);
     match mode {
         Mode::DryRun => Ok(plan()?.actions),
         Mode::Apply => apply(destination, plan),

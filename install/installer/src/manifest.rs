@@ -8,11 +8,13 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use toolchain::input;
 
-use crate::Error;
+use crate::{Error, Layout};
 
 pub(crate) const FILE_NAME: &str = "gfxlibs-manifest.json";
-/// Version 1 had neither `directories` nor files outside the directory of bitcode.
-const VERSION: u32 = 2;
+/// Version 1 had neither `directories` nor files outside the directory of bitcode. Version 3 adds `layout`,
+/// and is written only with one, so that a release that would misplace the files refuses it.
+const VERSION: u32 = 3;
+const WITHOUT_LAYOUT: u32 = 2;
 const SIZE_LIMIT: u64 = 1 << 20;
 
 /// It holds nothing of the path above the layout, so an installed set can be staged and moved.
@@ -26,20 +28,28 @@ pub(crate) struct Manifest {
     /// The shared directories of a prefix, such as `include`, that were not there before us.
     #[serde(default)]
     pub directories: BTreeSet<String>,
-}
-
-impl Default for Manifest {
-    fn default() -> Self {
-        Manifest {
-            version: VERSION,
-            files: BTreeMap::new(),
-            saved: BTreeMap::new(),
-            directories: BTreeSet::new(),
-        }
-    }
+    /// That of the prefix, unless it is a ROCm root's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub layout: Option<Layout>,
 }
 
 impl Manifest {
+    /// An empty one, for a prefix that has `layout` or for a resource directory.
+    pub fn new(layout: Option<&Layout>) -> Self {
+        let layout = layout.filter(|it| **it != Layout::default()).cloned();
+        Manifest {
+            version: if layout.is_some() {
+                VERSION
+            } else {
+                WITHOUT_LAYOUT
+            },
+            files: BTreeMap::new(),
+            saved: BTreeMap::new(),
+            directories: BTreeSet::new(),
+            layout,
+        }
+    }
+
     /// The manifest in `dir`, if there is one.
     pub fn read(dir: &Path) -> Result<Option<Self>, Error> {
         /// What every version of the format has.

@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 
 use toolchain::{bitcode, input};
 
-use crate::destination::SAVED_SUFFIX;
+use crate::destination::{SAVED_SUFFIX, is_beside};
 use crate::manifest::{self, Manifest};
 use crate::transaction::{self, Changes, Content};
 use crate::{Destination, Error, Set};
@@ -26,8 +26,8 @@ pub enum Action {
     },
     /// Someone else's gets its name back.
     Restore(String),
-    /// A file that the manifest lists stays, and is no longer tracked: someone changed it, or it
-    /// was set aside and its name has since been taken.
+    /// Someone else's file stays, and is not tracked: it has the name of an optional one, or was ours
+    /// until someone changed it, or was set aside and its name has since been taken.
     Leave(String),
 }
 
@@ -61,13 +61,24 @@ pub(crate) struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    fn new(destination: &'a Destination, old: Manifest) -> Result<Self, Error> {
-        // A ROCm root's `amdgcn` may be a link into clang's resource directory.
-        if !old.files.keys().all(|name| destination.has_place_for(name)) {
-            return Err(Error::PartOfPrefix(destination.dir()));
+    /// `absent` are the shared directories that were not there before this run.
+    fn new(
+        destination: &'a Destination,
+        old: Manifest,
+        absent: &BTreeSet<String>,
+    ) -> Result<Self, Error> {
+        let mut new = Manifest::new(destination.layout());
+        // Several paths may lead to one set: a ROCm root's `amdgcn` may be a link into clang's resource directory.
+        if old.files.keys().any(|name| is_beside(name)) {
+            let dir = destination.dir();
+            if destination.layout().is_none() {
+                return Err(Error::PartOfPrefix(dir));
+            } else if old.layout != new.layout {
+                let options = old.layout.unwrap_or_default().options();
+                return Err(Error::OtherLayout { dir, options });
+            }
         }
-        let mut new = Manifest::default();
-        new.directories = &old.directories | &destination.absent_shared_dirs();
+        new.directories = &old.directories | absent;
         Ok(Plan {
             destination,
             old,
@@ -77,10 +88,23 @@ impl<'a> Plan<'a> {
         })
     }
 
-    pub fn install(destination: &'a Destination, set: &'a Set, force: bool) -> Result<Self, Error> {
-        let old = Manifest::read(&destination.dir())?.unwrap_or_default();
-        let mut plan = Plan::new(destination, old)?;
-        let claimed: BTreeSet<&String> = set.files.keys().chain(&set.excluded).collect();
+    pub fn install(
+        destination: &'a Destination,
+        set: &'a Set,
+        force: bool,
+        absent: &BTreeSet<String>,
+    ) -> Result<Self, Error> {
+        let old = Manifest::read(&destination.dir())?.unwrap_or(Manifest::new(None));
+        let mut plan = Plan::new(destination, old, absent)?;
+        let mut claimed: BTreeSet<&String> = set.files.keys().chain(&set.excluded).collect();
+        for name in set.optional.iter().filter(|_| !force) {
+            if plan.occupant(name)? == Occupant::Foreign
+                && claimed.remove(name)
+                && !plan.tracked().contains(name)
+            {
+                plan.actions.push(Action::Leave(name.clone()));
+            }
+        }
         let mut in_the_way = Vec::new();
         for &name in &claimed {
             if !manifest::is_plain_name(name) || !destination.has_place_for(name) {
@@ -112,7 +136,7 @@ impl<'a> Plan<'a> {
     pub fn uninstall(destination: &'a Destination) -> Result<Self, Error> {
         let old = Manifest::read(&destination.dir())?;
         let old = old.ok_or_else(|| Error::NotInstalled(destination.dir()))?;
-        let mut plan = Plan::new(destination, old)?;
+        let mut plan = Plan::new(destination, old, &BTreeSet::new())?;
         for name in plan.tracked() {
             plan.release(&name)?;
         }

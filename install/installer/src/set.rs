@@ -5,7 +5,7 @@ use std::path::Path;
 
 use toolchain::bitcode::{self, Bitcode};
 
-use crate::{Error, cmake};
+use crate::{Error, Layout, cmake};
 
 /// The files to install.
 #[derive(Clone, Debug, Default)]
@@ -15,6 +15,9 @@ pub struct Set {
     /// Names that must not exist beside them. Left in place, another set's ISA file would let clang
     /// link specialised libraries for a processor that they are wrong for.
     pub excluded: BTreeSet<String>,
+    /// Names that a set works without, and with another set's file under. A built set may lack them, and they
+    /// displace a file only by force.
+    pub optional: BTreeSet<String>,
 }
 
 impl Set {
@@ -24,6 +27,9 @@ impl Set {
         let mut newest = None;
         for name in names.iter().filter(|name| !self.excluded.contains(*name)) {
             let path = dir.join(name);
+            if self.optional.contains(name) && !path.exists() {
+                continue;
+            }
             let file = match Bitcode::read(&path) {
                 Ok(file) if file.is_ours => file,
                 Ok(_) => return Err(Error::NotBuiltByUs(path)),
@@ -35,13 +41,13 @@ impl Set {
         Ok(newest)
     }
 
-    /// Adds the CMake package for the bitcode that is in the set. Only a prefix has a place for it.
-    pub fn add_cmake_package(&mut self) {
+    /// Adds the CMake package for the bitcode that is in the set, for a prefix that has `layout`.
+    pub fn add_cmake_package(&mut self, layout: &Layout) {
         let stems = self
             .files
             .keys()
             .filter_map(|name| name.strip_suffix(".bc"));
-        let config = cmake::config(stems);
+        let config = cmake::config(stems, layout);
         self.files
             .insert(cmake::FILE_NAME.to_owned(), config.into());
     }

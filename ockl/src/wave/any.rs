@@ -1,6 +1,6 @@
 //! Reductions and scans over whichever lanes are active.
 
-use codegen::{Number, Val, wave, when};
+use codegen::{Number, Val, select, wave, when};
 
 use super::operation::Operation;
 use super::{full, partial};
@@ -18,6 +18,19 @@ pub fn reduce<T: Number>(operation: Operation<T>, x: Val<T>) -> Val<T> {
             .read_lane(partial::highest(wave::active_lanes()))
     };
     when(is_partial(), by_scan, full::reduce(operation, x))
+}
+
+/// `operation` over the active lanes of this one's cluster. Clusters have `lanes` lanes, a power of two.
+pub fn reduce_clusters<T: Number>(operation: Operation<T>, x: Val<T>, lanes: Val<u32>) -> Val<T> {
+    let lane = wave::lane_id();
+    let take_in = |sum, other: Val<u32>, value| {
+        select((other ^ lane).lt(lanes), (operation.apply)(sum, value), sum)
+    };
+    when(
+        is_partial(),
+        || partial::fold_lanes(x, (operation.identity)(), take_in),
+        full::reduce_clusters(operation, x, lanes),
+    )
 }
 
 /// `operation` over the active lanes up to this one: with it, and without.

@@ -10,6 +10,14 @@ use super::Operation;
 const ODD_ROWS: i64 = 0b1010;
 const UPPER_ROWS: i64 = 0b1100;
 
+/// The steps that join pairs of lanes, then fours, eights and a row.
+const BUTTERFLY: [Dpp; 4] = [
+    Dpp::Quad([1, 0, 3, 2]),
+    Dpp::Quad([2, 3, 0, 1]),
+    Dpp::HalfRowMirror,
+    Dpp::RowMirror,
+];
+
 /// On gfx11.5 and gfx12, LLVM 19 merges a move by DPP into an operation on f16 or with a carry even if
 /// that leaves it reading a scalar register, which is no instruction. So such a value is put in
 /// vector registers.
@@ -32,19 +40,31 @@ pub fn reduce<T: Number>(Operation { apply, .. }: Operation<T>, x: Val<T>) -> Va
         );
     }
     let step = |x: Val<T>, pattern| apply(x.dpp(pattern), x);
-    let patterns = [
-        Dpp::Quad([1, 0, 3, 2]),
-        Dpp::Quad([2, 3, 0, 1]),
-        Dpp::HalfRowMirror,
-        Dpp::RowMirror,
-    ];
-    let rows = patterns.into_iter().fold(movable(x), step);
+    let rows = BUTTERFLY.into_iter().fold(movable(x), step);
     if has(Feature::RowExchange) {
         let halves = apply(rows, rows.in_partner_row());
         when(wave::is_wave64(), || join_halves(halves), halves)
     } else {
         read_lane(step(step(rows, Dpp::PreviousRow), Dpp::LowerHalf), 63)
     }
+}
+
+/// The steps of the butterfly that stay within clusters of `lanes`. The others fold, as that is a constant.
+pub fn reduce_clusters<T: Number>(
+    Operation { apply, .. }: Operation<T>,
+    x: Val<T>,
+    lanes: Val<u32>,
+) -> Val<T> {
+    let step = |x: Val<T>, bit: usize| {
+        let partner = match BUTTERFLY.get(bit) {
+            Some(&pattern) if has(Feature::Dpp) => x.dpp(pattern),
+            _ => x.swizzled(-1, 0, 1 << bit),
+        };
+        select(lanes.gt(1 << bit), apply(partner, x), x)
+    };
+    let halves = (0..5).fold(movable(x), step);
+    let join = || apply(halves.read_lane(Val::of(0)), halves.read_lane(Val::of(32)));
+    when(lanes.gt(32) & wave::is_wave64(), join, halves)
 }
 
 /// The inclusive and the exclusive scan. Rows are scanned by Hillis and Steele's method, and then

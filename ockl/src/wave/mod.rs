@@ -11,7 +11,7 @@ mod partial;
 
 use codegen::{Export, Feature, Int, Number, Val, f16, has, if_else, select, wave};
 
-pub use self::any::{reduce, scan, size};
+pub use self::any::{reduce, reduce_clusters, scan, size};
 pub use self::operation::Operation;
 
 pub(crate) fn exports() -> Vec<Export> {
@@ -95,7 +95,7 @@ fn forms<T: Number>(suffix: &str, operations: [(&str, Operation<T>); 3]) -> Vec<
 }
 
 /// `x` as `lane` has it, which may be another for each lane. That must be active.
-fn shuffle<T: Number>(x: Val<T>, lane: Val<u32>) -> Val<T> {
+pub fn shuffle<T: Number>(x: Val<T>, lane: Val<u32>) -> Val<T> {
     let by_loop = || {
         partial::fold_lanes(x, operation::number(0), |found, other, value| {
             select(lane.eq(other), value, found)

@@ -39,6 +39,14 @@ impl<T: Number> Operation<T> {
         }
     }
 
+    pub fn mul() -> Self {
+        Self {
+            apply: |a, b| a * b,
+            identity: || number(1),
+            starts_at_zero: false,
+        }
+    }
+
     pub fn min() -> Self {
         Self {
             apply: |a, b| a.min(b),

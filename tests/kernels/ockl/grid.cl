@@ -18,6 +18,21 @@ ROUNDS(grid, __ockl_grid_sync())
 ROUNDS(all_grids, __ockl_multi_grid_sync())
 ROUNDS(groups_alone, barrier(CLK_GLOBAL_MEM_FENCE))
 
+#ifdef HALVES
+uint __ockl_grid_bar_arrive(void);
+void __ockl_grid_bar_wait(uint);
+ROUNDS(halves, __ockl_grid_bar_wait(__ockl_grid_bar_arrive()))
+
+// The first group goes on from arriving, although the others arrive only after that.
+kernel void between_halves(volatile global ulong *words) {
+  while (get_group_id(0) != 0 && words[0] == 0) {}
+  uint token = __ockl_grid_bar_arrive();
+  if (ID == 0) words[0] = 1;
+  __ockl_grid_bar_wait(token);
+  __ockl_grid_sync();
+}
+#endif
+
 kernel void meets_once(global ulong *words) { __ockl_multi_grid_sync(); }
 
 kernel void places(global ulong *words) {

@@ -1,23 +1,34 @@
 //! Compiles a user's file.
 
+use std::fs;
 use std::path::Path;
 use std::process::Command;
 
 use emu::Kernel;
 use targets::Target;
+use tempfile::NamedTempFile;
 
 use super::LaunchError;
 use crate::program::{self, BuildError, Built};
 use crate::{Compiler, Error, Flags, Language, source};
 
 /// Compiles OpenCL C, HIP, IR or bitcode for the emulator, at -O3 unless `flags` say otherwise.
+/// A source that enqueues blocks gets the runtime's scheduler too.
 pub fn compile(
     compiler: &Compiler,
     target: Target,
     path: &Path,
     flags: &Flags,
 ) -> Result<Built, LaunchError> {
-    let clang = clang(compiler, target, path, flags)?;
+    let built = program::build(compiler, target, clang(compiler, target, path, flags)?)?;
+    let has_blocks = built.program.kernels().iter().any(Kernel::is_block);
+    if !has_blocks || built.program.scheduler().is_some() {
+        return Ok(built);
+    }
+    let header = NamedTempFile::with_suffix(".h").map_err(Error::from)?;
+    fs::write(&header, include_str!("scheduler.h")).map_err(Error::from)?;
+    let mut clang = clang(compiler, target, path, flags)?;
+    clang.arg("-include").arg(header.path());
     Ok(program::build(compiler, target, clang)?)
 }
 

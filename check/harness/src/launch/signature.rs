@@ -12,7 +12,11 @@ pub(super) fn find<'p>(
     program: &'p Program,
     wanted: Option<&str>,
 ) -> Result<&'p Kernel, LaunchError> {
-    let all: Vec<&Kernel> = program.kernels().iter().collect();
+    let all: Vec<&Kernel> = program
+        .kernels()
+        .iter()
+        .filter(|it| it.is_users())
+        .collect();
     let is_wanted = |kernel: &&Kernel| {
         let spaceless = |name: &str| name.replace(' ', "");
         let is_named = |wanted| {

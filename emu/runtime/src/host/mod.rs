@@ -1,7 +1,8 @@
-//! The runtime's half of the protocols that kernels speak: hostcalls, and the printf buffer.
+//! The runtime's half of the protocols that kernels speak: hostcalls, the printf buffer, and the device queue.
 //!
 //! The layouts are those of the runtime's side, and share no definition with the libraries.
 
+mod device_queue;
 mod format;
 mod hostcall;
 mod log;
@@ -15,6 +16,7 @@ use emu_core::memory::{JUNK, Memory};
 use rand::Rng;
 use rand::rngs::SmallRng;
 
+pub(crate) use self::device_queue::DeviceQueue;
 pub use self::hostcall::HostcallProtocol;
 use self::hostcall::{Listener, Slot};
 pub use self::log::HostLog;
@@ -51,6 +53,10 @@ pub struct HostSettings {
     pub misalignment: u64,
     /// The room for records in the printf buffer.
     pub printf_bytes: u32,
+    /// The commands that the device queue holds, a multiple of 32.
+    pub queue_slots: u32,
+    /// The packets of the hardware queue that its scheduler submits to, a power of two.
+    pub scheduler_packets: u32,
     /// Host functions, by the number that stands for their address.
     pub functions: HashMap<u64, HostFunction>,
 }
@@ -64,6 +70,8 @@ impl Default for HostSettings {
             memory_limit: 1 << 30,
             misalignment: 0,
             printf_bytes: 4 << 20,
+            queue_slots: 2048,
+            scheduler_packets: 2048,
             functions: HashMap::new(),
         }
     }
@@ -79,6 +87,7 @@ pub(crate) struct Host {
     blocks: HashSet<u64>,
     printf_buffer: Option<u64>,
     heap: Option<u64>,
+    device_queue: Option<DeviceQueue>,
 }
 
 impl Host {
@@ -89,11 +98,18 @@ impl Host {
             .buffer()
     }
 
-    /// An empty printf buffer, for one launch.
+    /// The printf buffer of this launch.
     pub fn printf_buffer(&mut self, memory: &mut Memory) -> u64 {
         *self
             .printf_buffer
-            .insert(printf_buffer::new(memory, self.settings.printf_bytes))
+            .get_or_insert_with(|| printf_buffer::new(memory, self.settings.printf_bytes))
+    }
+
+    pub fn device_queue(&mut self, memory: &mut Memory) -> DeviceQueue {
+        let (slots, packets) = (self.settings.queue_slots, self.settings.scheduler_packets);
+        *self
+            .device_queue
+            .get_or_insert_with(|| DeviceQueue::new(memory, slots.into(), packets.into()))
     }
 
     /// The control block of the runtime's heap, as zeros.

@@ -12,6 +12,9 @@ use super::object::CodeObject;
 /// The code that loads the arguments where firmware cannot preload them. Firmware that can skips it.
 const PRELOAD_PROLOGUE_BYTES: u64 = 256;
 
+/// The kernel that runs what others have enqueued.
+pub(super) const SCHEDULER: &str = "__amd_rocclr_scheduler";
+
 #[derive(Deserialize)]
 pub(super) struct Metadata {
     #[serde(rename = "amdhsa.kernels")]
@@ -58,6 +61,12 @@ pub struct Kernel {
     uniform_groups: u8,
     #[serde(rename = ".kernarg_segment_size")]
     pub(crate) argument_bytes: u32,
+    /// `init` for the program's constructors, and `fini` for its destructors.
+    #[serde(rename = ".kind", default)]
+    kind: Option<String>,
+    /// For a block that kernels enqueue, the variable that tells them how to launch it.
+    #[serde(rename = ".device_enqueue_symbol", default)]
+    pub(super) handle_symbol: Option<String>,
     #[serde(rename = ".symbol")]
     descriptor_symbol: String,
     #[serde(skip)]
@@ -99,6 +108,28 @@ impl Kernel {
     /// Whether it was compiled on the promise that no work-group is partial.
     pub fn needs_whole_groups(&self) -> bool {
         self.uniform_groups != 0
+    }
+
+    /// Whether it is a block that other kernels enqueue.
+    pub fn is_block(&self) -> bool {
+        self.handle_symbol.is_some()
+    }
+
+    /// Whether the source declares it, and not the compiler or the runtime.
+    pub fn is_users(&self) -> bool {
+        let is_special = matches!(self.kind.as_deref(), Some("init" | "fini"));
+        !(is_special || self.is_block() || self.name == SCHEDULER)
+    }
+
+    pub(crate) fn is_constructor(&self) -> bool {
+        self.kind.as_deref() == Some("init")
+    }
+
+    /// Whether it may enqueue others.
+    pub(crate) fn is_parent(&self) -> bool {
+        self.hidden
+            .iter()
+            .any(|it| it.kind == "hidden_completion_action")
     }
 }
 

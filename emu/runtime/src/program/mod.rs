@@ -13,11 +13,12 @@ use emu_core::{Cause, Instruction};
 use targets::Processor;
 
 pub use self::descriptor::Descriptor;
-use self::kernel::Metadata;
 pub use self::kernel::{Kernel, Parameter};
+use self::kernel::{Metadata, SCHEDULER};
 use self::listing::Line;
 pub use self::listing::Listing;
 pub use self::object::CodeObject;
+use self::object::patch;
 pub use self::source::SourceLine;
 
 /// One processor of each generation, which commands and tests take by default.
@@ -55,10 +56,21 @@ impl Program {
         bytes: &[u8],
         listing: &Listing,
     ) -> Result<Self, String> {
-        Ok(Self {
-            image: CodeObject::parse(bytes)?.image(IMAGE_BASE, |_| None)?,
-            ..Self::loaded_at(IMAGE_BASE, processor, bytes, listing)?
-        })
+        let object = CodeObject::parse(bytes)?;
+        let mut image = object.image(IMAGE_BASE, |_| None)?;
+        let program = Self::loaded_at(IMAGE_BASE, processor, bytes, listing)?;
+        for kernel in &program.kernels {
+            if let Some(name) = &kernel.handle_symbol {
+                let (_, address, _) = object
+                    .symbols()
+                    .find(|it| it.0 == name)
+                    .ok_or_else(|| format!("it lacks {name}"))?;
+                let sizes = u64::from(kernel.scratch_bytes) | u64::from(kernel.lds_bytes) << 32;
+                patch(&mut image, IMAGE_BASE + address, program.address_of(kernel))?;
+                patch(&mut image, IMAGE_BASE + address + 8, sizes)?;
+            }
+        }
+        Ok(Self { image, ..program })
     }
 
     /// As [`Self::load`], for a code object that another has put at `base` in shared memory.
@@ -97,7 +109,23 @@ impl Program {
     /// The kernel whose descriptor is loaded at `address`.
     pub fn kernel_at(&self, address: u64) -> Option<&Kernel> {
         let mut kernels = self.kernels.iter();
-        kernels.find(|kernel| self.base + kernel.descriptor_address == address)
+        kernels.find(|kernel| self.address_of(kernel) == address)
+    }
+
+    pub(crate) fn address_of(&self, kernel: &Kernel) -> u64 {
+        self.base + kernel.descriptor_address
+    }
+
+    /// The runtime's kernel that runs what others enqueue. Without one, its kernels have no device queue.
+    pub fn scheduler(&self) -> Option<&Kernel> {
+        self.kernel(SCHEDULER)
+    }
+
+    /// Whether it was compiled with AddressSanitizer.
+    pub fn is_sanitized(&self) -> bool {
+        self.functions
+            .iter()
+            .any(|(_, name)| name.starts_with("__asan_"))
     }
 
     /// For each index of an instruction, as in a wave's `next`, its source line and then those of the

@@ -145,13 +145,7 @@ impl<'a> CodeObject<'a> {
                 (flags, _) => return Err(format!("it has a relocation of the kind {flags:?}")),
             };
             let value = target.wrapping_add_signed(relocation.addend());
-            let place = regions.iter_mut().find_map(|region| {
-                let offset = (base + address).checked_sub(region.start)? as usize;
-                region.bytes.get_mut(offset..offset + 8)
-            });
-            place
-                .ok_or("a relocation lies outside it")?
-                .copy_from_slice(&value.to_le_bytes());
+            patch(&mut regions, base + address, value)?;
         }
         Ok(regions)
     }
@@ -174,4 +168,15 @@ impl<'a> CodeObject<'a> {
             symbol => Ok(base + symbol.address()),
         }
     }
+}
+
+/// Writes a word of an image, as its loader may even where kernels may not.
+pub(super) fn patch(image: &mut [Region], address: u64, value: u64) -> Result<(), String> {
+    let place = image.iter_mut().find_map(|region| {
+        let offset = address.checked_sub(region.start)? as usize;
+        region.bytes.get_mut(offset..offset + 8)
+    });
+    let place = place.ok_or("a word that the loader writes lies outside it")?;
+    place.copy_from_slice(&value.to_le_bytes());
+    Ok(())
 }
