@@ -8,6 +8,8 @@ use anyhow::Result;
 use serde_json::json;
 use toolchain::{permissions, process, progress};
 
+use crate::oldest_clang::OldestClang;
+
 const JSON_VERSION: u32 = 1;
 
 /// Write the libraries as bitcode
@@ -19,6 +21,8 @@ pub struct Args {
     /// Write a specialised set for each of these target ids, lists or families
     #[arg(long, value_name = "GFX")]
     target: Vec<String>,
+    #[command(flatten)]
+    oldest_clang: OldestClang,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -32,11 +36,12 @@ pub fn run(args: Args) -> Result<ExitCode> {
             processors.push(target.processor);
         }
     }
+    let fences = args.oldest_clang.fences(None)?;
     let shown = progress::show("Generating the libraries");
     if processors.len() > 1 {
         progress::expect(processors.len());
     }
-    let sets = catalog::emit(&args.out, &processors, || progress::advance(1))?;
+    let sets = catalog::emit(&args.out, &processors, fences, || progress::advance(1))?;
     // Until here, Ctrl-C has nothing to clean up. From here on, it lets the writing finish.
     process::stop_on_interrupt()?;
     permissions::readable_by_all();

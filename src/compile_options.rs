@@ -68,7 +68,8 @@ impl Setup {
                 toolchain.require_reader_of(catalog::LLVM_MAJOR)?;
                 let _progress = progress::show("Generating the libraries");
                 let dir = tempfile::tempdir().context("cannot make a temporary directory")?;
-                catalog::build(dir.path(), &[])?;
+                let fences = catalog::Fences::for_llvm(toolchain.version().major);
+                catalog::write(&catalog::emit(dir.path(), &[], fences, || ())?)?;
                 (Libraries::locate(dir.path())?, Some(dir))
             }
         };

@@ -44,7 +44,7 @@ pub struct Args {
     bounds: Bounds,
     #[command(flatten)]
     approximations: Approximations,
-    /// The libraries for what the program compiles as it runs [default: the built-in set]
+    /// The libraries for the runtime's own kernels, and for what the program compiles as it runs [default: the built-in set]
     #[arg(long, value_name = "DIR")]
     libs: Option<PathBuf>,
     /// The clang whose llvm-objdump reads the kernels [default: the newest clang on PATH]

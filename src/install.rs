@@ -5,12 +5,14 @@ use std::path::{self, Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
+use catalog::Fences;
 use installer::{Destination, Layout, Set};
 use targets::{PROCESSORS, Processor};
 use toolchain::{Libraries, comgr, permissions, process, progress, shell};
 
 use crate::install_options::InstallOptions;
 use crate::install_report;
+use crate::oldest_clang::OldestClang;
 
 /// The files that the first release lacked.
 const OPTIONAL: [&str; 2] = ["asanrtl.bc", "oclc_isa_version_1250-strict.bc"];
@@ -24,8 +26,10 @@ pub struct Args {
     #[arg(long, value_name = "GFX")]
     target: Vec<String>,
     /// Install the set that `gfxlibs build` wrote to DIR [default: generate one]
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", conflicts_with = "oldest_clang")]
     libs: Option<PathBuf>,
+    #[command(flatten)]
+    oldest_clang: OldestClang,
     /// Set aside files that are not ours, for uninstall to restore
     #[arg(long)]
     force: bool,
@@ -40,7 +44,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let (destination, toolchain) = options.destination()?;
     let (mut set, writer) = match &args.libs {
         Some(root) => built_set(root, &named)?,
-        None => (generated_set(&named)?, None),
+        None => (
+            generated_set(&named, args.oldest_clang.fences(toolchain.as_ref())?)?,
+            None,
+        ),
     };
     if let Some(toolchain) = &toolchain {
         toolchain.require_reader_of(writer.unwrap_or(catalog::LLVM_MAJOR))?;
@@ -88,11 +95,11 @@ fn set_for(served: &[&'static Processor]) -> Set {
     }
 }
 
-fn generated_set(named: &[&'static Processor]) -> Result<Set> {
+fn generated_set(named: &[&'static Processor], fences: Fences) -> Result<Set> {
     let _progress = progress::show("Generating the libraries");
     let specialised = named.first().copied().filter(|_| named.len() == 1);
     let mut set = set_for(named);
-    let files = catalog::files(specialised)?.into_iter();
+    let files = catalog::files(specialised, fences)?.into_iter();
     let wanted = files.filter(|file| !set.excluded.contains(&file.name));
     set.files = wanted.map(|file| (file.name, file.bytes)).collect();
     Ok(set)
@@ -151,6 +158,11 @@ fn write_settings(
         ),
     };
     writeln!(out, "CMake finds AMDDeviceLibs when given -D{setting}")?;
-    root.into_iter()
-        .try_for_each(|root| writeln!(out, "For MLIR: export ROCM_PATH={}", shell::quote(root)))
+    root.into_iter().try_for_each(|root| {
+        writeln!(
+            out,
+            "For XLA and MLIR: export ROCM_PATH={}",
+            shell::quote(root)
+        )
+    })
 }

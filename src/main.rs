@@ -18,6 +18,7 @@ mod install_options;
 mod install_report;
 mod list;
 mod man;
+mod oldest_clang;
 mod pending_file;
 mod run;
 mod run_files;

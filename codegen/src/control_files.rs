@@ -4,7 +4,7 @@ use targets::PROCESSORS;
 
 use crate::ir::{self, Finished};
 use crate::query::{ABI_VERSION, FINITE_ONLY, UNSAFE_MATH};
-use crate::{EmitError, Kind, Lowering, library};
+use crate::{EmitError, Fences, Kind, Lowering, library};
 
 /// A file that defines a few constants and nothing else.
 pub struct ControlFile {
@@ -25,7 +25,7 @@ impl ControlFile {
                 .iter()
                 .for_each(|&(name, kind, value)| ir::define_control(name, kind, value))
         };
-        library::emit(&self.name, define, Finished::bitcode)
+        library::emit(&self.name, Fences::Free, define, Finished::bitcode)
     }
 }
 

@@ -54,7 +54,7 @@ pub use control_flow::{count_up, if_else, if_then, repeat_until, repeat_while, s
 pub use double_word::DoubleWord;
 pub use export::{Export, Routine, Signature, call};
 pub use float::Class;
-pub use ir::LLVM_MAJOR;
+pub use ir::{Fences, LLVM_MAJOR};
 pub use library::{EmitError, Library};
 pub use memory::{Constant, Generic, Global, Local, Private, Ptr, Space};
 pub use polynomial::ByFormat;

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::export::take_called;
 use crate::ir::{self, Finished};
-use crate::{Export, Lowering};
+use crate::{Export, Fences, Lowering};
 
 /// LLVM rejected a module.
 #[derive(Debug, thiserror::Error)]
@@ -17,12 +17,15 @@ pub struct EmitError {
 /// Builds the verified module `name` with `fill`, and returns what `write` makes of it.
 pub(crate) fn emit<R>(
     name: &str,
+    fences: Fences,
     fill: impl FnOnce(),
     write: fn(&Finished) -> R,
 ) -> Result<R, EmitError> {
-    ir::module(&format!("{}{name}", abi::OUR_MARK), fill, write).map_err(|message| EmitError {
-        module: name.to_owned(),
-        message,
+    ir::module(&format!("{}{name}", abi::OUR_MARK), fences, fill, write).map_err(|message| {
+        EmitError {
+            module: name.to_owned(),
+            message,
+        }
     })
 }
 
@@ -73,13 +76,23 @@ impl Library {
     }
 
     /// The verified module as bitcode. The bytes depend on nothing but the exports and the version of LLVM.
-    pub fn bitcode(&self, lowering: Lowering) -> Result<Vec<u8>, EmitError> {
-        emit(self.name, || self.define(lowering), Finished::bitcode)
+    pub fn bitcode(&self, lowering: Lowering, fences: Fences) -> Result<Vec<u8>, EmitError> {
+        emit(
+            self.name,
+            fences,
+            || self.define(lowering),
+            Finished::bitcode,
+        )
     }
 
     /// The verified module as IR text.
     pub fn text(&self, lowering: Lowering) -> Result<String, EmitError> {
-        emit(self.name, || self.define(lowering), Finished::text)
+        emit(
+            self.name,
+            Fences::Free,
+            || self.define(lowering),
+            Finished::text,
+        )
     }
 
     fn define(&self, lowering: Lowering) {

@@ -4,7 +4,8 @@ use std::marker::PhantomData;
 
 use crate::ir::{self, Node, Opcode};
 use crate::{
-    Element, Feature, Fixed, Int, Number, Operand, Type, Val, Value, Values, call, has, if_else,
+    Element, Feature, Fixed, Int, Number, Operand, Type, Val, Value, Values, call, count_up, has,
+    if_else,
 };
 
 /// An address space.
@@ -118,18 +119,26 @@ impl<T: Element, S: Space> Ptr<T, S> {
         });
     }
 
-    /// Copies `bytes` from `source` to here. The two do not overlap.
+    /// Copies `bytes` from `source` to here, 16 at a time and then the rest. The two do not overlap.
+    /// It is no `llvm.memcpy`, since one of a constant size crashes LLVM 18 at -Os.
     pub fn copy_from<From: Space>(self, source: Ptr<T, From>, bytes: Val<u32>) {
-        let is_volatile = Val::<bool>::of(false).node();
-        let copy = |to: Node, from: Node| {
-            let [to_space, from_space] = [to, from].map(|pointer| pointer.ty().space.unwrap_or(0));
-            ir::call(
-                &format!("llvm.memcpy.p{to_space}.p{from_space}.i32"),
-                &[to, from, bytes.node(), is_volatile],
-                &[],
-            );
-        };
-        self.access(|to| source.access(|from| copy(to, from)));
+        let (to, from) = (self.cast::<u8>(), source.cast::<u8>());
+        let start = bytes & -16;
+        count_up(start >> 4, |index| {
+            let words = from
+                .plus(16 * index)
+                .cast::<u32>()
+                .of_width(4)
+                .load_aligned(1);
+            to.plus(16 * index)
+                .cast()
+                .of_width(4)
+                .store_aligned(words, 1);
+        });
+        count_up(bytes & 15, |index| {
+            to.plus(start + index)
+                .store(from.plus(start + index).load())
+        });
     }
 
     /// The same place, as that of a vector of `width` elements.

@@ -100,7 +100,7 @@ impl Directed {
         }
         Val::from_node(ir::assembly(
             &lines.join("\n\t"),
-            &(constraints + ",~{vcc}"),
+            &(constraints + ",~{vcc_lo}"),
             &nodes,
             Type::new(R::KIND, 1),
         ))

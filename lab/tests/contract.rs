@@ -199,7 +199,7 @@ fn spoil(module: &inkwell::module::Module, name: &str) -> usize {
 #[test]
 fn a_spoiled_coefficient_is_caught() {
     let (symbol, context) = (Symbol::parse("asin_f32").unwrap(), Context::create());
-    let files = catalog::files(None).unwrap();
+    let files = catalog::files(None, Default::default()).unwrap();
     let shipped = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(
         &shipped,

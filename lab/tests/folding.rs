@@ -133,7 +133,7 @@ fn wrapper(index: usize, Call { export, arguments }: &Call) -> String {
 /// For each call, the constants that it stores, or nothing if one is not a constant.
 fn compile(clang: &str, calls: &[Call]) -> Vec<Option<Vec<f64>>> {
     let dir = tempfile::tempdir().unwrap();
-    for file in catalog::files(None).unwrap() {
+    for file in catalog::files(None, Default::default()).unwrap() {
         std::fs::write(dir.path().join(file.name), file.bytes).unwrap();
     }
     let mut module = format!(

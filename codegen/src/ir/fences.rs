@@ -34,6 +34,23 @@ pub(crate) const AS_WRITTEN: &str = "gfxlibs-as-written";
 /// The intrinsic by which a routine asks for a fence itself.
 pub(crate) const FENCE_MARK: &str = "arithmetic.fence";
 
+/// Which intrinsic fences a result of arithmetic.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Fences {
+    /// `llvm.canonicalize`, which costs nothing.
+    #[default]
+    Free,
+    /// That of a parameter, as the combiner of LLVM 18 drops the other before it fuses.
+    Copies,
+}
+
+impl Fences {
+    /// Those that hold in LLVM `major` and later.
+    pub fn for_llvm(major: u32) -> Self {
+        if major < 19 { Self::Copies } else { Self::Free }
+    }
+}
+
 type Value = BasicValueEnum<'static>;
 type Instruction = InstructionValue<'static>;
 
@@ -90,14 +107,14 @@ impl Role {
 
 impl Session {
     /// Puts the fences into every function that wants them or has asked for one.
-    pub(super) fn place_fences(&self) {
+    pub(super) fn place_fences(&self, fences: Fences) {
         for function in self.module.get_functions().collect::<Vec<_>>() {
             let location = AttributeLoc::Function;
             let wants = function.get_string_attribute(location, AS_WRITTEN);
             function.remove_string_attribute(location, AS_WRITTEN);
             for block in function.get_basic_blocks() {
                 if wants.is_some() && block.get_name().to_bytes().starts_with(VERSION.as_bytes()) {
-                    self.fence_version(function, block);
+                    self.fence_version(function, block, fences);
                 }
                 block.set_name("");
             }
@@ -123,7 +140,12 @@ impl Session {
     }
 
     /// One version's need of a fence on a parameter must not cost the others a copy.
-    fn fence_version(&self, function: FunctionValue<'static>, start: BasicBlock<'static>) {
+    fn fence_version(
+        &self,
+        function: FunctionValue<'static>,
+        start: BasicBlock<'static>,
+        fences: Fences,
+    ) {
         let blocks = reachable(start).into_iter();
         let instructions: Vec<Instruction> = blocks.flat_map(|it| it.get_instructions()).collect();
         let own: HashSet<Instruction> = instructions.iter().copied().collect();
@@ -159,7 +181,10 @@ impl Session {
                 let next = instruction.get_next_instruction();
                 self.builder
                     .position_before(&next.expect("a block ends in a branch"));
-                self.interpose(value, &own, all_constant, |s, x| s.apply("canonicalize", x));
+                self.interpose(value, &own, all_constant, |s, x| match fences {
+                    Fences::Free => s.apply("canonicalize", x),
+                    Fences::Copies => s.copied(x),
+                });
             }
         }
         for mark in instructions

@@ -12,6 +12,7 @@ mod version;
 pub(crate) use assembly::*;
 pub(crate) use atomics::*;
 pub(crate) use blocks::*;
+pub use fences::Fences;
 pub(crate) use fences::{AS_WRITTEN, FENCE_MARK};
 pub(crate) use inkwell::values::InstructionOpcode as Opcode;
 pub(crate) use inkwell::{FloatPredicate, IntPredicate};

@@ -16,8 +16,8 @@ use inkwell::values::{
     UnnamedAddress,
 };
 
-use super::Node;
 use super::session::{self, Session, built, emit, with};
+use super::{Fences, Node};
 use crate::{Constant, Global, Kind, Local, Ptr, Signature, Space, Type, Value};
 
 const TRIPLE: &str = "amdgcn-amd-amdhsa";
@@ -54,6 +54,7 @@ impl Finished {
 /// The error is LLVM's message.
 pub(crate) fn module<R>(
     name: &str,
+    fences: Fences,
     fill: impl FnOnce(),
     write: impl FnOnce(&Finished) -> R,
 ) -> Result<R, String> {
@@ -64,7 +65,7 @@ pub(crate) fn module<R>(
                 .set_data_layout(&TargetData::create(DATA_LAYOUT).get_data_layout());
         });
         fill();
-        with(|s| s.finish())?;
+        with(|s| s.finish(fences))?;
         Ok(write(&Finished(())))
     })
 }
@@ -325,7 +326,7 @@ impl Session {
 
     /// Functions become `linkonce_odr` after the passes, which infer attributes only for
     /// definitions that cannot be replaced.
-    fn finish(&mut self) -> Result<(), String> {
+    fn finish(&mut self, fences: Fences) -> Result<(), String> {
         self.upgrade()?;
         self.module
             .verify()
@@ -334,7 +335,7 @@ impl Session {
             self.module
                 .run_passes(PASSES, &target_machine()?, PassBuilderOptions::create());
         tidied.map_err(|message| message.to_string())?;
-        self.place_fences();
+        self.place_fences(fences);
         for function in self.module.get_functions().filter(|function| {
             function.count_basic_blocks() > 0 && function.get_linkage() != Linkage::Internal
         }) {
@@ -344,7 +345,8 @@ impl Session {
         self.module
             .verify()
             .map_err(|message| message.to_string())?;
-        self.spell_for_llvm_18();
+        #[cfg(feature = "llvm19")]
+        self.keep_to_llvm_18();
         Ok(())
     }
 

@@ -2,6 +2,7 @@
 
 #include <llvm-c/Core.h>
 #include <llvm/IR/Instructions.h>
+#include <llvm/IR/ReplaceConstant.h>
 
 using namespace llvm;
 
@@ -13,4 +14,8 @@ extern "C" void gfxlibs_set_atomic_scope(LLVMValueRef value, const char *name, s
   Instruction *instruction = unwrap<Instruction>(value);
   SyncScope::ID scope = instruction->getContext().getOrInsertSyncScopeID({name, length});
   setScope<FenceInst, LoadInst, StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(instruction, scope);
+}
+
+extern "C" void gfxlibs_expand_constant_uses(LLVMValueRef global) {
+  convertUsersOfConstantsToInstructions(unwrap<Constant>(global));
 }

@@ -34,14 +34,25 @@ impl Session {
         Ok(())
     }
 
-    /// LLVM 18 reads 19's bitcode, but has these intrinsics for one type only, and so without a suffix.
-    /// Every later version adds that as it reads.
-    pub(super) fn spell_for_llvm_18(&self) {
-        let names =
-            ["readlane", "readfirstlane", "permlanex16"].map(|name| format!("llvm.amdgcn.{name}"));
-        for name in names.iter().filter(|_| LLVM_MAJOR == 19) {
+    /// LLVM 18 reads 19's bitcode, but for two things. It takes a constant offset from a variable for
+    /// `undef`, with no warning, so those become instructions. And it has some intrinsics for one type
+    /// only, and so without the suffix that every later version adds as it reads.
+    #[cfg(feature = "llvm19")]
+    pub(super) fn keep_to_llvm_18(&self) {
+        use inkwell::values::AsValueRef;
+
+        unsafe extern "C" {
+            fn gfxlibs_expand_constant_uses(global: LLVMValueRef);
+        }
+        for global in self.module.get_globals() {
+            // SAFETY: the variable is live, and no handle to a constant outlives its function.
+            unsafe { gfxlibs_expand_constant_uses(global.as_value_ref()) };
+        }
+        for name in
+            ["readlane", "readfirstlane", "permlanex16"].map(|name| format!("llvm.amdgcn.{name}"))
+        {
             if let Some(function) = self.module.get_function(&format!("{name}.i32")) {
-                function.as_global_value().set_name(name);
+                function.as_global_value().set_name(&name);
             }
         }
     }

@@ -7,7 +7,7 @@ mod output;
 use codegen::{EmitError, Library, Lowering};
 use targets::Processor;
 
-pub use codegen::LLVM_MAJOR;
+pub use codegen::{Fences, LLVM_MAJOR};
 pub use headers::headers;
 pub use lookup::{Entry, LookupError, find, matching};
 pub use output::{BuildError, Set, build, emit, write};
@@ -40,13 +40,16 @@ pub fn file_names(processor: Option<&'static Processor>) -> Vec<String> {
 }
 
 /// The files of the set for `processor`, or of the portable set, sorted by name.
-pub fn files(processor: Option<&'static Processor>) -> Result<Vec<File>, EmitError> {
+pub fn files(
+    processor: Option<&'static Processor>,
+    fences: Fences,
+) -> Result<Vec<File>, EmitError> {
     let lowering = Lowering::from(processor);
     let mut files = Vec::new();
     for library in libraries() {
         files.push(File {
             name: format!("{}.bc", library.name()),
-            bytes: library.bitcode(lowering)?,
+            bytes: library.bitcode(lowering, fences)?,
         });
     }
     for control in codegen::control_files(lowering) {

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use targets::Processor;
 use toolchain::bitcode::Bitcode;
 
-use crate::{File, files};
+use crate::{Fences, File, files};
 
 /// Why a build wrote nothing, or stopped.
 #[derive(Debug, thiserror::Error)]
@@ -42,7 +42,7 @@ pub struct Set {
 /// Writes a set for each of `processors` to `out/GFX/amdgcn/bitcode`, or if there is none, the
 /// portable set to `out/amdgcn/bitcode`.
 pub fn build(out: &Path, processors: &[&'static Processor]) -> Result<Vec<Set>, BuildError> {
-    let sets = emit(out, processors, || ())?;
+    let sets = emit(out, processors, Fences::Free, || ())?;
     write(&sets)?;
     Ok(sets)
 }
@@ -51,6 +51,7 @@ pub fn build(out: &Path, processors: &[&'static Processor]) -> Result<Vec<Set>, 
 pub fn emit(
     out: &Path,
     processors: &[&'static Processor],
+    fences: Fences,
     finished: impl Fn() + Sync,
 ) -> Result<Vec<Set>, EmitError> {
     let choices: Vec<_> = if processors.is_empty() {
@@ -60,7 +61,7 @@ pub fn emit(
     };
     let emit = |processor: Option<&'static Processor>| {
         let root = processor.map_or(out.to_owned(), |processor| out.join(processor.name));
-        let files = files(processor)?;
+        let files = files(processor, fences)?;
         finished();
         Ok(Set {
             dir: root.join("amdgcn/bitcode"),

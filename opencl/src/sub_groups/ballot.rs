@@ -25,15 +25,15 @@ pub fn add(table: &mut Table) {
     table.scalar("sub_group_ballot_bit_extract", bit);
     type Count = fn(Mask) -> Mask;
     let counts: [(&str, Count); 5] = [
-        ("bit_count", Val::count_ones),
+        ("bit_count", |mask| (mask & whole()).count_ones()),
         ("inclusive_scan", |mask| (mask & up_to_here()).count_ones()),
         ("exclusive_scan", |mask| wave::count_below(mask).to()),
         ("find_lsb", Val::trailing_zeros),
-        ("find_msb", |mask| 63 - mask.leading_zeros()),
+        ("find_msb", |mask| 63 - (mask & whole()).leading_zeros()),
     ];
     for (name, count) in counts {
         table.scalar(&format!("sub_group_ballot_{name}"), move |bits: Ballot| {
-            count(bits.0.bit_cast::<u64>().element(0) & whole()).to::<u32>()
+            count(mask_of(bits)).to::<u32>()
         });
     }
     type Lanes = fn() -> Mask;
@@ -56,8 +56,12 @@ fn ballot(mask: Mask) -> Ballot {
     Fixed(Val::from_elements([mask, Val::of(0)]).bit_cast())
 }
 
-fn bit(Fixed(bits): Ballot, index: Val<u32>) -> Val<i32> {
-    (bits.element_at(index >> 5 & 3) >> (index & 31) & 1).to()
+fn mask_of(Fixed(bits): Ballot) -> Mask {
+    bits.bit_cast::<u64>().element(0)
+}
+
+fn bit(bits: Ballot, index: Val<u32>) -> Val<i32> {
+    (mask_of(bits) >> (index & 63).to::<u64>() & 1).to()
 }
 
 fn here() -> Mask {
