@@ -11,12 +11,12 @@ TEST_PACKAGES := $(foreach v,19 22,clang-$(v) clang-tools-$(v) lld-$(v) llvm-$(v
 DIST_PACKAGES := debhelper dpkg-dev git lintian man-db rpm
 
 .PHONY: all test check check-opencl darktable emulate piglit clients accuracy bench renew clean build-packages test-packages
-.PHONY: test-long check-sites generate check-clang-23 check-llvm-22 triton dist check-dist
+.PHONY: test-long check-sites generate check-clang-18 check-clang-23 check-llvm-22 comgr consumers triton dist check-dist
 
 all: build-packages
 	$(GFXLIBS) build --out out
 
-test: test-packages .deps/hip .deps/hip_5 .deps/rocm .deps/amd .deps/piglit
+test: test-packages .deps/hip .deps/hip_5 .deps/rocm .deps/amd .deps/piglit .deps/clang_18
 	$(CARGO) fmt --all --check
 	$(CARGO) clippy --locked --workspace --all-targets -- -D warnings
 	$(CARGO) test --locked --workspace
@@ -53,6 +53,10 @@ generate: test-packages .deps/amd
 check-opencl: test-packages
 	$(GFXLIBS) check --clang clang-22 --symbol '_Z*' --target $(GENERATIONS)
 
+# The set for clang 18, under that: each generation, and gfx942.
+check-clang-18: test-packages .deps/clang_18
+	$(GFXLIBS) check --sample --clang .deps/clang_18/bin/clang-18 --target $(GENERATIONS),gfx942
+
 # The default set under clang 23: each generation, and every processor that only it knows.
 CLANG_23_TARGETS := $(GENERATIONS),gfx1154,gfx117*,gfx1310,gfx11-7-generic,gfx12-5-generic,gfx13-generic
 check-clang-23: test-packages .deps/clang_23
@@ -71,8 +75,18 @@ check-llvm-22: test-packages
 triton: test-packages .deps/triton
 	$(CARGO) test --locked --test examples -- --ignored
 
+# Builds comgr against our CMake package, and runs hipRTC and OpenCL programs through it.
+comgr: test-packages .deps/comgr .deps/unstable
+	@scripts/need-packages libclang-19-dev libclang-cpp19-dev liblld-19-dev liblld-19 opencl-c-headers
+	$(CARGO) test --locked --test comgr -- --ignored
+
+# The examples for IREE, MLIR, OpenMP and Rust. The last needs a nightly toolchain with rust-src.
+consumers: test-packages .deps/iree
+	@scripts/need-packages libomp-22-dev mlir-22-tools
+	$(CARGO) test --locked --test consumers -- --ignored
+
 # The archives, the .deb and the RPM of the last commit, in out/dist.
-dist: build-packages
+dist: test-packages
 	@scripts/need-packages $(DIST_PACKAGES)
 	scripts/dist
 
@@ -136,7 +150,8 @@ test-packages: build-packages
 
 .deps/rocm: .deps/hip
 .deps/triton: examples/triton/requirements.txt
+.deps/iree: examples/iree/requirements.txt
 .deps/pyopencl: lab/clients/requirements.txt
-INPUTS := hip hip_5 rocm amd piglit piglit_programs pyopencl unstable darktable clang_18 clang_23 triton
+INPUTS := hip hip_5 rocm amd piglit piglit_programs pyopencl unstable comgr iree darktable clang_18 clang_23 triton
 $(INPUTS:%=.deps/%): scripts/fetch | test-packages
 	scripts/fetch $(@F)

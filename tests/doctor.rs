@@ -52,6 +52,7 @@ impl Machine {
             "HIP_DEVICE_LIB_PATH",
             "CONDA_PREFIX",
             "DESTDIR",
+            "LD_LIBRARY_PATH",
         ] {
             command.env_remove(name);
         }

@@ -73,4 +73,5 @@ fn the_recipes_have_the_version_of_the_command() {
     let spec = read("packaging/gfxlibs.spec");
     let field = spec.lines().find_map(|line| line.strip_prefix("Version:"));
     assert_eq!(field.map(str::trim), Some(version));
+    assert!(read("packaging/conda/recipe.yaml").contains(&format!("  version: {version}\n")));
 }

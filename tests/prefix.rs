@@ -55,14 +55,15 @@ fn the_setting_for_xla_and_mlir_can_be_pasted_into_a_shell() {
         .current_dir(&dir);
     let stdout = install.exits(0).stdout;
     let (_, setting) = stdout.split_once("For XLA and MLIR: ").unwrap();
-    let script = format!(r#"{setting} test -f "$ROCM_PATH/amdgcn/bitcode/ocml.bc""#);
+    let setting = setting.lines().next().unwrap();
+    let script = format!(r#"{setting}; test -f "$ROCM_PATH/amdgcn/bitcode/ocml.bc""#);
     Command::new("sh").args(["-c", &script]).exits(0);
 }
 
 fn declared_exports() -> impl Iterator<Item = &'static Export> {
     let libraries = catalog::libraries().into_iter();
     libraries
-        .filter(|library| library.name() != "opencl")
+        .filter(|library| ["ocml", "ockl"].contains(&library.name()))
         .flat_map(|library| library.exports())
 }
 

@@ -159,6 +159,10 @@ fn kernels_enqueue_kernels() {
         let counts = run(compiled, &mut device, "free_events", 1, &[0; 3], 0);
         assert_eq!(counts, [1024, 101, 0], "{:?}", compiled.setting);
         a_full_queue_refuses_and_recovers(compiled);
+
+        let mut device = compiled.device();
+        device.host_settings().overwrites_root = true;
+        families_keep_their_order(compiled, &mut device, 0);
     });
 }
 

@@ -2,6 +2,7 @@
 
 #![allow(dead_code, reason = "each test binary uses a part")]
 
+pub mod examples;
 pub mod kernels;
 pub mod prefix;
 

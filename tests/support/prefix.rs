@@ -29,10 +29,10 @@ impl Prefix {
         for dir in [&prefix.dir(), &include] {
             fs::create_dir_all(dir).unwrap();
         }
-        for name in ["ocml.bc", "asanrtl.bc", "oclc_isa_version_900.bc"] {
+        for name in ["ocml.bc", "extra.bc", "oclc_isa_version_900.bc"] {
             fs::write(prefix.dir().join(name), format!("their {name}")).unwrap();
         }
-        symlink("asanrtl.bc", prefix.dir().join("ockl.bc")).unwrap();
+        symlink("extra.bc", prefix.dir().join("ockl.bc")).unwrap();
         fs::write(include.join("ocml.h"), "their ocml.h").unwrap();
         prefix
     }

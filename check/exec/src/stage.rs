@@ -26,7 +26,7 @@ const OLDEST_COMGRS_LLVM: u32 = 19;
 pub(crate) struct Stage {
     /// In memory, as the temporary directory may be mounted `noexec`.
     stand_in: File,
-    /// It holds the socket, and a link to the set.
+    /// It holds the socket, a link to the set, and comgr's cache.
     dir: TempDir,
     open_dir: File,
     /// Whether the runtime's own kernels can be built with the set too.
@@ -65,11 +65,8 @@ impl Stage {
         format!("{}/socket", path(&self.open_dir))
     }
 
-    /// The link has the directory's random name, as comgr's cache goes by the path of a set and not by what
-    /// it holds.
     fn libraries(&self) -> String {
-        let name = self.dir.path().file_name().unwrap_or_default();
-        format!("{}/{}", path(&self.open_dir), name.display())
+        format!("{}/bitcode", path(&self.open_dir))
     }
 
     pub fn set_environment(&self, command: &mut Command) {
@@ -87,6 +84,8 @@ impl Stage {
         if self.serves_the_runtime {
             command.env(comgr::DIR_VARIABLE, self.libraries());
         }
+        // comgr's cache does not tell one set from another, so the user's must neither serve nor keep anything.
+        command.env(comgr::CACHE_VARIABLE, self.dir.path().join("cache"));
         command.env(SOCKET_VARIABLE, self.socket());
     }
 }

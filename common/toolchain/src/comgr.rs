@@ -42,8 +42,8 @@ pub fn cache() -> Option<PathBuf> {
     variable(CACHE_VARIABLE).or_else(|| Some(base()?.join("comgr")))
 }
 
-/// A directory in `cache` that only the present contents of the set in `dir` lead to. comgr itself tells sets
-/// apart by their paths alone, and so would serve what an earlier set in the same place gave.
+/// A directory in `cache` that only the present contents of the set in `dir` lead to. comgr itself does not
+/// tell one set from another, and so would serve what an earlier set gave.
 pub fn own_cache(cache: &Path, dir: &Path) -> io::Result<PathBuf> {
     let mut paths = fs::read_dir(dir)?
         .map(|entry| Ok(entry?.path()))

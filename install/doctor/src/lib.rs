@@ -85,6 +85,10 @@ pub fn diagnose(request: &Request) -> Result<Report, Error> {
     }
     let comgr = Comgr::examine(request)?;
     for (problem, line) in comgr.iter().flat_map(|comgr| comgr.problems.clone()) {
+        // Its line names the set, which the other lines may have just replaced.
+        if problem.kind == Kind::StaleCache && !problems.is_empty() {
+            continue;
+        }
         problems.push(problem);
         if !fix.lines.contains(&line) {
             fix.lines.push(line);

@@ -2,7 +2,7 @@
 
 use codegen::Ordering::{Acquire, Relaxed, Release};
 use codegen::{
-    Atomic, Element, Field, Global, Ptr, Record, Scope, Update, Val, record, repeat_until,
+    Atomic, Element, Field, Global, Ptr, Record, Scope, Update, Val, if_then, record, repeat_until,
     repeat_while, select, when,
 };
 
@@ -93,7 +93,7 @@ impl Queue {
             },
         );
         let command = Command::at(address);
-        codegen::if_then(address.ne(0), || command.field(Wrap::ID).store(ticket));
+        if_then(address.ne(0), || command.field(Wrap::ID).store(ticket));
         command
     }
 
@@ -108,7 +108,11 @@ impl Queue {
             visit(self.command(word, left.trailing_zeros()));
             left & (left - 1)
         };
-        let taken = self.word(Header::SLOT_BITMAP, word).load(Acquire);
-        repeat_while(taken, |left: Val<u32>| left.ne(0), step);
+        repeat_while(self.taken(word), |left: Val<u32>| left.ne(0), step);
+    }
+
+    /// One word of the bitmap.
+    pub fn taken(self, word: Val<u32>) -> Val<u32> {
+        self.word(Header::SLOT_BITMAP, word).load(Acquire)
     }
 }

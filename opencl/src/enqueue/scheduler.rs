@@ -2,12 +2,12 @@
 //!
 //! It runs in rounds. In each, its work-items share out the slots and move every command on as far as they
 //! can. The last of them to finish submits the scheduler again, with the barrier bit, so a command that one
-//! round has launched has ended before the next. When the host's own kernel is complete, it tells the host.
+//! round has launched has ended before the next. When the queue is empty, it tells the host.
 
 use codegen::Ordering::{Acquire, AcquireRelease, Relaxed, Release};
 use codegen::{
     Atomic, Axis, Element, Export, Field, Global, Ptr, Scope, Update, Val, if_else, if_then,
-    record, repeat_while, when,
+    record, repeat_while, select, when,
 };
 use ockl::clock::nanoseconds;
 use ockl::dispatch::{HardwareQueue, set_signal};
@@ -27,6 +27,9 @@ record! {
 
 /// The packets of the hardware queue that no command gets: the scheduler's for this round, and for the next.
 const OWN_PACKETS: i64 = 2;
+
+/// What a work-item adds to the count of those that have finished, beside 1, if it leaves a command in the queue.
+const HAS_COMMANDS: i64 = 1 << 16;
 
 pub fn export() -> Export {
     Export::new("__amd_scheduler_rocm", |parameters| {
@@ -64,22 +67,36 @@ impl Scheduler {
 
     fn run_round(self) {
         let (queue, workers) = (self.queue(), grid_size(Axis::X));
-        let serve = |word| {
+        let serve = |(word, left): (Val<u32>, Val<u32>)| {
             queue.for_each_in(word, |command| self.advance(command));
-            word + workers
+            (word + workers, left | queue.taken(word))
         };
-        repeat_while(
-            global_id(Axis::X).to(),
-            |word: Val<u32>| word.lt(queue.words()),
+        let start = (global_id(Axis::X).to(), Val::of(0));
+        let (_, left) = repeat_while(
+            start,
+            |(word, _): (Val<u32>, _)| word.lt(queue.words()),
             serve,
         );
+        let own = left.eq(0).pick::<u32>(1, 1 + HAS_COMMANDS);
         let finished = self
             .counter(Parameters::FINISHED)
-            .update(Update::Add, 1, AcquireRelease);
-        if_then((finished + 1).eq(workers), || self.end_round());
+            .update(Update::Add, own, AcquireRelease)
+            + own;
+        if_then((finished % HAS_COMMANDS).eq(workers), || {
+            self.end_round(finished.lt(HAS_COMMANDS))
+        });
     }
 
-    fn end_round(self) {
+    /// Whether the parent of `command` is the host's own kernel, which has ended. Its record is never used,
+    /// as ROCm 7.2 may by now have put the parameters in its place.
+    fn is_roots(self, command: Command) -> Val<bool> {
+        command
+            .parent()
+            .address()
+            .eq(self.setting(Parameters::ROOT))
+    }
+
+    fn end_round(self, is_empty: Val<bool>) {
         let launches = self
             .counter(Parameters::LAUNCHES)
             .update(Update::Exchange, 0, Relaxed);
@@ -90,9 +107,8 @@ impl Scheduler {
                 .put(launches, self.0.field(Parameters::OWN_PACKET));
             self.hardware().publish(launches + 1);
         };
-        let root = Command::at(self.setting(Parameters::ROOT));
         let tell_host = || set_signal(self.setting(Parameters::SIGNAL), Val::of(0));
-        if_else(root.children().load(Acquire).eq(0), tell_host, go_on);
+        if_else(is_empty, tell_host, go_on);
     }
 
     fn advance(self, command: Command) {
@@ -120,7 +136,8 @@ impl Scheduler {
     /// To wait for the parent's work-group, it waits for the whole parent.
     fn start(self, command: Command, is_marker: Val<bool>) -> Val<bool> {
         let status = command.waits().status();
-        let is_parent_done = command.parent().state().eq(State::Done as i64);
+        let is_parent_done =
+            self.is_roots(command) | command.parent().state().eq(State::Done as i64);
         let is_due = status.le(COMPLETE)
             & (is_marker | is_parent_done | command.field(Wrap::FLAGS).load().eq(NO_WAIT));
         let has_work = !is_marker & status.eq(COMPLETE);
@@ -133,7 +150,7 @@ impl Scheduler {
             if_then(position.lt(self.most_launches()), || {
                 with_event(command, |event| {
                     event.note_time(Entry::START, self.now());
-                    event.set_status(codegen::select::<Val<i32>>(status.lt(0), status, RUNNING));
+                    event.set_status(select::<Val<i32>>(status.lt(0), status, RUNNING));
                 });
                 command
                     .waits()
@@ -154,10 +171,12 @@ impl Scheduler {
             event.write_profile();
             event.release_in(self.queue());
         });
-        command
-            .parent()
-            .children()
-            .update(Update::Subtract, 1, Release);
+        if_then(!self.is_roots(command), || {
+            command
+                .parent()
+                .children()
+                .update(Update::Subtract, 1, Release);
+        });
         command.set_state(State::Free as i64);
         self.queue().free(command);
     }

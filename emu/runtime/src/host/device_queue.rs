@@ -3,6 +3,7 @@
 
 use emu_core::memory::Memory;
 
+use super::HostSettings;
 use crate::dispatch::{PACKET_BYTES, hardware_queue};
 
 const HEADER_BYTES: u64 = 64;
@@ -44,6 +45,8 @@ pub(crate) struct DeviceQueue {
     pub header: u64,
     pub parameters: u64,
     pub hardware: u64,
+    /// The wrap of the host's own kernel.
+    root: u64,
     slots: u64,
     packets: u64,
     ring: u64,
@@ -57,8 +60,8 @@ fn zeros(memory: &mut Memory, bytes: u64) -> u64 {
 }
 
 impl DeviceQueue {
-    /// One with `slots` for commands, a multiple of 32, whose hardware queue holds `packets`.
-    pub fn new(memory: &mut Memory, slots: u64, packets: u64) -> Self {
+    pub fn new(memory: &mut Memory, settings: &HostSettings) -> Self {
+        let [slots, packets] = [settings.queue_slots, settings.scheduler_packets].map(u64::from);
         let header = zeros(memory, HEADER_BYTES + slots * WRAP_BYTES);
         let sizes = [EVENTS / 8, EVENTS * EVENT_BYTES, slots / 8];
         let [event_bitmap, events, slot_bitmap] = sizes.map(|bytes| zeros(memory, bytes));
@@ -97,6 +100,12 @@ impl DeviceQueue {
             header,
             parameters,
             hardware,
+            root: parameters
+                + if settings.overwrites_root {
+                    0
+                } else {
+                    ROOT_WRAP
+                },
             slots,
             packets,
             ring,
@@ -107,8 +116,8 @@ impl DeviceQueue {
 
     /// The wrap of a kernel that the host launches, as it is before each.
     pub fn new_root(&self, memory: &mut Memory) -> u64 {
-        memory.set_words(self.parameters + ROOT_WRAP, &[DONE, 0]);
-        self.parameters + ROOT_WRAP
+        memory.set_words(self.root, &[DONE, 0]);
+        self.root
     }
 
     /// The work-items of the scheduler.
@@ -121,10 +130,7 @@ impl DeviceQueue {
         let [index] = memory.words(self.hardware + WRITE_INDEX);
         let mut packet: [u64; 8] = memory.words(packet);
         packet[0] |= BARRIER | SYSTEM_FENCES;
-        let (root, clock) = (
-            self.parameters + ROOT_WRAP,
-            NANOSECONDS_OF_1024_CYCLES << 32,
-        );
+        let (root, clock) = (self.root, NANOSECONDS_OF_1024_CYCLES << 32);
         memory.set_words(self.parameters, &[self.parameters, 0, 0, 0, 0]);
         memory.set_words(self.parameters + HARDWARE_QUEUE, &[self.hardware]);
         memory.set_words(self.parameters + OWN_PACKET, &packet);

@@ -57,6 +57,9 @@ pub struct HostSettings {
     pub queue_slots: u32,
     /// The packets of the hardware queue that its scheduler submits to, a power of two.
     pub scheduler_packets: u32,
+    /// Whether the scheduler's parameters take the place of the parent's record, as under ROCm 7.2 they do in a
+    /// program that has a `printf`.
+    pub overwrites_root: bool,
     /// Host functions, by the number that stands for their address.
     pub functions: HashMap<u64, HostFunction>,
 }
@@ -72,6 +75,7 @@ impl Default for HostSettings {
             printf_bytes: 4 << 20,
             queue_slots: 2048,
             scheduler_packets: 2048,
+            overwrites_root: false,
             functions: HashMap::new(),
         }
     }
@@ -106,10 +110,9 @@ impl Host {
     }
 
     pub fn device_queue(&mut self, memory: &mut Memory) -> DeviceQueue {
-        let (slots, packets) = (self.settings.queue_slots, self.settings.scheduler_packets);
         *self
             .device_queue
-            .get_or_insert_with(|| DeviceQueue::new(memory, slots.into(), packets.into()))
+            .get_or_insert_with(|| DeviceQueue::new(memory, &self.settings))
     }
 
     /// The control block of the runtime's heap, as zeros.
