@@ -73,6 +73,7 @@ impl Setup {
                 (Libraries::locate(dir.path())?, Some(dir))
             }
         };
+        crate::oldest_clang::warn(&toolchain, libraries.dirs())?;
         Ok(Setup {
             toolchain,
             libraries,

@@ -72,6 +72,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
         installer: &installer,
     })?;
     drop(shown);
+    let picked = report
+        .sets
+        .iter()
+        .filter(|set| set.standing == doctor::Standing::Picked);
+    crate::oldest_clang::warn(&toolchain, picked.map(|set| set.dir.as_path()))?;
 
     let passed = report.problems.is_empty();
     let mut out = io::stdout().lock();

@@ -11,7 +11,7 @@ use toolchain::{Libraries, shell};
 /// Print the settings by which clang, hipRTC and OpenCL all use a set: eval "$(gfxlibs env DIR)"
 #[derive(clap::Args)]
 pub struct Args {
-    /// A prefix, or a directory that `gfxlibs build` or `gfxlibs install` wrote
+    /// A directory of bitcode, or a root above one
     dir: PathBuf,
 }
 

@@ -12,7 +12,7 @@ use toolchain::{Libraries, comgr, permissions, process, progress, shell};
 
 use crate::install_options::InstallOptions;
 use crate::install_report;
-use crate::oldest_clang::OldestClang;
+use crate::oldest_clang::{self, OldestClang};
 
 /// The files that the first release lacked.
 const OPTIONAL: [&str; 2] = ["asanrtl.bc", "oclc_isa_version_1250-strict.bc"];
@@ -51,6 +51,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
     };
     if let Some(toolchain) = &toolchain {
         toolchain.require_reader_of(writer.unwrap_or(catalog::LLVM_MAJOR))?;
+        if let Some(root) = &args.libs {
+            oldest_clang::warn(toolchain, Libraries::locate(root)?.dirs())?;
+        }
     }
     if let Some(layout) = destination.layout() {
         set.add_cmake_package(layout);

@@ -1,5 +1,8 @@
 //! The option of `build` and `install` that says which clangs a set is for.
 
+use std::io::{self, Write};
+use std::path::Path;
+
 use anyhow::{Result, ensure};
 use catalog::Fences;
 use toolchain::Toolchain;
@@ -27,4 +30,12 @@ impl OldestClang {
             .chain(toolchain.map(|it| it.version().major));
         Ok(majors.min().map_or(Fences::Free, Fences::for_llvm))
     }
+}
+
+/// Warns of the first of the sets in `dirs` that is not meant for a clang as old as `toolchain`.
+pub fn warn<'a>(toolchain: &Toolchain, dirs: impl IntoIterator<Item = &'a Path>) -> io::Result<()> {
+    let mut caveats = dirs.into_iter().filter_map(|dir| toolchain.caveat(dir));
+    caveats
+        .next()
+        .map_or(Ok(()), |caveat| writeln!(io::stderr(), "warning: {caveat}"))
 }

@@ -36,7 +36,7 @@ fn two_builds_from_different_directories_are_identical() {
     let dirs = [(); 2].map(|()| tempfile::tempdir().unwrap());
     for dir in &dirs {
         let outcome = gfxlibs("build").current_dir(dir).exits(0);
-        assert_eq!(outcome.stdout, "Wrote 80 files to out/amdgcn/bitcode\n");
+        assert_eq!(outcome.stdout, "Wrote 82 files to out/amdgcn/bitcode\n");
     }
     let [first, second] = dirs.each_ref().map(|dir| contents(&dir.path().join("out")));
     assert!(first == second);
@@ -79,7 +79,9 @@ fn libraries_refer_only_to_what_every_consumer_links() {
             "{library}"
         );
         assert!(library != "ocml" || !text.contains("__ockl"));
-        let mut definitions = text.lines().filter(|line| line.starts_with("define "));
+        let is_visible =
+            |line: &&str| line.starts_with("define ") && !line.starts_with("define internal ");
+        let mut definitions = text.lines().filter(is_visible);
         assert!(
             definitions.all(|line| line.starts_with("define linkonce_odr hidden ")),
             "{library}"

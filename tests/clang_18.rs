@@ -45,9 +45,14 @@ fn an_install_for_it_is_sound_where_it_differs_from_19() {
     gfxlibs("install --target gfx1100 --clang")
         .arg(&clang)
         .exits(0);
-    gfxlibs("doctor --target gfx1100 --clang")
-        .arg(&clang)
-        .exits(0);
+    let doctor = || {
+        let mut doctor = gfxlibs("doctor --target gfx1100 --clang");
+        doctor.arg(&clang);
+        doctor
+    };
+    assert_eq!(doctor().exits(0).stderr, "");
+    let usual = doctor().env("HIP_DEVICE_LIB_PATH", built_set()).exits(0);
+    usual.complains("misses its bounds with fast math");
     let symbols = [
         "acosh_f32",
         "mul_rt?_f32",

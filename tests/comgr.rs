@@ -112,7 +112,7 @@ fn the_cache_that_env_names_follows_the_contents_of_the_set() {
     let comgr = prefix.parent().join("libamd_comgr.so.3");
     fs::write(
         &comgr,
-        "amd_comgr_do_action libLLVM.so.21.1 AMD_COMGR_CACHE_DIR",
+        "amd_comgr_do_action AMD_COMGR_REDIRECT_LOGS libLLVM.so.21.1 AMD_COMGR_CACHE_DIR",
     )
     .unwrap();
     let stale = "mkdir -p cache/comgr; touch -d 2020-01-01 cache/comgr/llvmcache-1; export HIP_DEVICE_LIB_PATH=\"$PREFIX/amdgcn/bitcode\";";
@@ -125,7 +125,7 @@ fn the_cache_that_env_names_follows_the_contents_of_the_set() {
         0,
     );
     doctor(&prefix, &comgr, &format!("{stale} AMD_COMGR_CACHE=0"), 0);
-    gfxlibs("doctor --comgr Cargo.toml")
+    gfxlibs("doctor --comgr .deps/rocm/lib/libamdhip64.so")
         .exits(2)
         .complains("it lacks comgr's functions");
 }

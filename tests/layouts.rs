@@ -86,6 +86,16 @@ fn a_directory_that_cannot_be_used_is_refused_before_any_is_made() {
 }
 
 #[test]
+fn a_second_layout_does_not_take_the_headers_of_the_first() {
+    let prefix = Prefix::empty();
+    prefix.install("").exits(0);
+    let before = prefix.contents();
+    let refusal = prefix.install("--bitcode-dir lib/amdgcn/bitcode").exits(2);
+    refusal.complains("belongs to an install with another --bitcode-dir; uninstall that first");
+    assert!(prefix.contents() == before);
+}
+
+#[test]
 fn only_another_layout_needs_a_newer_manifest() {
     for (option, version) in [("", 2), ("--cmake-dir share", 3)] {
         let prefix = Prefix::empty();

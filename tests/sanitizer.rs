@@ -51,7 +51,6 @@ fn judge(compiled: &Compiled) {
         ),
         ("after_free", 0, 1, "heap-use-after-free: a read of size 4"),
         ("frees", 0, 1, "heap-use-after-free: a write of size 1"),
-        ("frees", 0, 2, "unknown-crash: a write of size 1"),
         ("copies", 39, 40, "heap-buffer-overflow: a read of size 40"),
         (
             "copies",
@@ -60,6 +59,8 @@ fn judge(compiled: &Compiled) {
             "heap-buffer-overflow: a write of size 41",
         ),
     ];
+    // The middle of a block, a buffer of the host's, a variable and private memory.
+    cases.extend((2..6).map(|n| ("frees", 0, n, "unknown-crash: a write of size 1")));
     if setting.clang == "clang-22" {
         cases.push(("local_array", 9, 10, "use-after-poison: a write of size 4"));
     }

@@ -3,7 +3,7 @@
 use codegen::{Export, Generic, Ptr, Val, call, if_then};
 
 use crate::report::{Access, GOES_ON, READ, WRITE, of_caller, report};
-use crate::shadow::first_poisoned;
+use crate::shadow::{covers, first_poisoned};
 
 type Address = Val<u64>;
 type Pointer = Ptr<u8, Generic>;
@@ -33,11 +33,9 @@ pub fn exports() -> Vec<Export> {
     exports.into_iter().map(Export::never_inlined).collect()
 }
 
-/// Only global memory has a shadow.
 fn check(address: Address, access: Access) {
     let check = |address: Address, access: Access| {
-        let pointer = Pointer::from_address(address);
-        if_then(!(pointer.is_local() | pointer.is_private()), || {
+        if_then(covers(address), || {
             let poisoned = first_poisoned(address, access[0]);
             if_then(poisoned.ne(0), || report(poisoned, access));
         });

@@ -12,8 +12,9 @@ use crate::report::{WRITE, report};
 use crate::shadow::{self, Poison, poison};
 
 record! {
-    /// The red zone before a block. The seal is there only while the block is live.
-    Header[32] { 0 SIZE: u64, 8 SEAL: u64 }
+    /// What lies before a block: these words, which have a poison of their own, and a red zone. The seal is
+    /// there only while the block is live.
+    Header[48] { 0 SIZE: u64, 8 SEAL: u64 }
 }
 
 /// That of OCKL's blocks.
@@ -66,7 +67,8 @@ fn allocate(size: Val<u64>) -> Address {
         let block = memory + Header::BYTES;
         header(block).field(Header::SIZE).store(size);
         header(block).field(Header::SEAL).store(seal(block));
-        poison(memory, block, Poison::HeapRedZone);
+        poison(memory, memory + ALIGNMENT, Poison::HeapHeader);
+        poison(memory + ALIGNMENT, block, Poison::HeapRedZone);
         poison(block, (block + size) & -8, Poison::None);
         poison(block + size, block + extent(size), Poison::HeapRedZone);
         block
@@ -77,8 +79,9 @@ fn allocate(size: Val<u64>) -> Address {
 /// A report has no kind for a block that is freed twice or was never allocated, so that is a write of one byte.
 fn free(block: Address, returns_to: Address) {
     if_then(block.ne(0), || {
-        let has_header = (block & (ALIGNMENT - 1)).eq(0)
-            & shadow::has(block - Header::BYTES, Poison::HeapRedZone);
+        let may_have_header = (block & (ALIGNMENT - 1)).eq(0) & shadow::covers(block);
+        let is_marked = || shadow::has(block - Header::BYTES, Poison::HeapHeader);
+        let has_header = when(may_have_header, is_marked, may_have_header);
         let unseal = || {
             let word = header(block).field(Header::SEAL).atomic(Scope::Device);
             word.compare_exchange(seal(block), 0, Relaxed)

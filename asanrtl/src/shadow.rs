@@ -3,7 +3,7 @@
 //! Each granule of 8 bytes has one byte. It is 0 if all 8 may be accessed, from 1 to 7 if only the first so
 //! many may, and negative if none may; the host names the fault by that value.
 
-use codegen::{Export, Global, Ptr, Val, if_else, if_then, repeat_while, select};
+use codegen::{Export, Generic, Global, Ptr, Val, if_else, if_then, repeat_while, select};
 
 const GRANULE: i64 = 8;
 /// Where the shadow of address 0 is, on x86-64.
@@ -18,6 +18,7 @@ pub enum Poison {
     GlobalRedZone = 0xf9,
     HeapRedZone = 0xfa,
     Freed = 0xfd,
+    HeapHeader = 0xfe,
 }
 
 type Address = Val<u64>;
@@ -34,6 +35,12 @@ pub fn exports() -> Vec<Export> {
 
 fn of(address: Address) -> Ptr<u8, Global> {
     Ptr::from_address((address >> 3) + OFFSET)
+}
+
+/// Whether `address` has a shadow, as only global memory does.
+pub fn covers(address: Address) -> Val<bool> {
+    let pointer = Ptr::<u8, Generic>::from_address(address);
+    !(pointer.is_local() | pointer.is_private())
 }
 
 /// Whether the granule of `address` has `poison`.

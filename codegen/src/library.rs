@@ -21,11 +21,19 @@ pub(crate) fn emit<R>(
     fill: impl FnOnce(),
     write: fn(&Finished) -> R,
 ) -> Result<R, EmitError> {
-    ir::module(&format!("{}{name}", abi::OUR_MARK), fences, fill, write).map_err(|message| {
-        EmitError {
-            module: name.to_owned(),
-            message,
-        }
+    let kind = match fences {
+        Fences::Free => "",
+        Fences::Copies => abi::LLVM_18_MARK,
+    };
+    ir::module(
+        &format!("{}{kind}{name}", abi::OUR_MARK),
+        fences,
+        fill,
+        write,
+    )
+    .map_err(|message| EmitError {
+        module: name.to_owned(),
+        message,
     })
 }
 

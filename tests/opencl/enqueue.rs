@@ -210,9 +210,17 @@ fn run_launches_the_parent_and_its_children() {
     let source = tempfile::NamedTempFile::with_suffix(".cl").unwrap();
     let text = "kernel void parent(global int *x) {
         enqueue_kernel(get_default_queue(), 0, ndrange_1D(3), ^{ x[get_global_id(0)] *= 7; });
+        clk_event_t never = create_user_event();
+        if (x[0] == 0) enqueue_marker(get_default_queue(), 1, &never, &never);
     }";
     std::fs::write(&source, text).unwrap();
-    let mut run = gfxlibs("run --target gfx1100 --flag=-cl-std=CL2.0 --libs");
-    run.arg(built_set()).arg(source.path()).arg("i32[4]:1..");
-    assert_eq!(run.exits(0).stdout, "x = 7 14 21 4\n");
+    let run = |buffer: &str, status| {
+        let mut run = gfxlibs("run --target gfx1100 --flag=-cl-std=CL2.0 --libs");
+        run.arg(built_set())
+            .arg(source.path())
+            .arg(buffer)
+            .exits(status)
+    };
+    assert_eq!(run("i32[4]:1..", 0).stdout, "x = 7 14 21 4\n");
+    run("i32[4]", 1).complains("waits for an event that nothing will complete");
 }

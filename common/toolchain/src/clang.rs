@@ -162,6 +162,19 @@ impl Toolchain {
         })
     }
 
+    /// A warning, if the set in `dir` is one of ours whose exact steps this compiler may fuse.
+    pub fn caveat(&self, dir: &Path) -> Option<String> {
+        let path = (self.version.major == 18).then(|| dir.join("ocml.bc"))?;
+        let ocml = bitcode::Bitcode::read(&path).ok()?;
+        (ocml.is_ours && !ocml.names(abi::LLVM_18_MARK)).then(|| {
+            format!(
+                "under clang 18, the set in {} misses its bounds with fast math and -ffp-contract=fast; build one with \
+                 --oldest-clang 18",
+                dir.display()
+            )
+        })
+    }
+
     /// The directory of the compiler's own headers and libraries.
     pub fn resource_dir(&self) -> Result<PathBuf, ToolchainError> {
         let mut command = Command::new(&self.clang);

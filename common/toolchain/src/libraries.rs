@@ -48,13 +48,19 @@ impl Libraries {
     /// perhaps in `lib` or `lib64`, or a directory of such roots, each named after its processor.
     pub fn locate(root: &Path) -> Result<Self, LibrariesError> {
         let libraries = Self::search(root)?;
-        match &libraries {
-            Libraries::Portable(dir) => require_finite_files(dir)?,
-            Libraries::PerTarget(sets) => {
-                (sets.iter()).try_for_each(|(_, dir)| require_finite_files(dir))?
-            }
-        }
+        libraries
+            .dirs()
+            .into_iter()
+            .try_for_each(require_finite_files)?;
         Ok(libraries)
+    }
+
+    /// Each directory of bitcode.
+    pub fn dirs(&self) -> Vec<&Path> {
+        match self {
+            Libraries::Portable(dir) => vec![dir],
+            Libraries::PerTarget(sets) => sets.iter().map(|(_, dir)| dir.as_path()).collect(),
+        }
     }
 
     fn search(root: &Path) -> Result<Self, LibrariesError> {

@@ -14,6 +14,9 @@ use crate::program::{Kernel, Program};
 use crate::schedule::Schedule;
 use crate::start::{Grid, check_lds, check_shape};
 
+/// After so many rounds of the scheduler in which no command runs or changes its state, none ever will.
+const MOST_IDLE_ROUNDS: u32 = 8;
+
 pub(crate) struct Family<'a> {
     pub program: &'a Program,
     pub memory: &'a mut Memory,
@@ -90,6 +93,7 @@ impl Family<'_> {
         let mut random = SmallRng::seed_from_u64(scheduler.seed);
         queue.start_scheduler(self.memory, scheduler.packet);
         self.run_grid(scheduler)?;
+        let (mut states, mut idle_rounds) = (Vec::new(), 0);
         loop {
             let mut packets = queue.next_packets(self.memory).map_err(Fault::Host)?;
             if packets.is_empty() {
@@ -105,6 +109,15 @@ impl Family<'_> {
                     "the scheduler has told the host too soon".to_owned(),
                 ));
             }
+            let earlier = std::mem::replace(&mut states, queue.states(self.memory));
+            idle_rounds = if earlier == states {
+                idle_rounds + 1
+            } else {
+                0
+            };
+            if idle_rounds == MOST_IDLE_ROUNDS {
+                return Err(Fault::Stalled);
+            }
             packets.shuffle(&mut random);
             for &packet in &packets {
                 let model = Grid {
@@ -114,6 +127,9 @@ impl Family<'_> {
                 };
                 let grid =
                     grid_of(self.program, self.memory, packet, model).map_err(Fault::Host)?;
+                if !std::ptr::eq(grid.kernel, scheduler.kernel) {
+                    idle_rounds = 0;
+                }
                 self.run_grid(&grid)?;
             }
             queue.retire(self.memory, &packets);

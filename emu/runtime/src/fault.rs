@@ -35,6 +35,11 @@ pub enum Fault {
     },
     #[error("the host cannot serve the kernel: {0}")]
     Host(String),
+    #[error(
+        "an enqueued command waits for an event that nothing will complete; give each user event a status with \
+         set_user_event_status"
+    )]
+    Stalled,
     #[error("interrupted")]
     Interrupted,
 }

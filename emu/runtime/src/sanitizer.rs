@@ -9,11 +9,20 @@ use crate::program::Program;
 /// The fault that the `words` of a report stand for.
 pub(crate) fn fault(program: &Program, memory: &Memory, words: [u64; 8]) -> Fault {
     let [address, counter, x, y, z, item, flags, bytes] = words;
-    // A granule that is only partly valid is named by the next.
-    let mut shadow = [0; 4];
-    let poison = memory.read(shadow_of(address), &mut shadow).ok();
-    let kind = match poison.and(shadow.into_iter().find(|&byte| byte > 7)) {
-        Some(HEAP_RED_ZONE) => "heap-buffer-overflow",
+    // The first granule of the access that is not wholly valid names it, or the next if that one is partly so.
+    let granules = (address % 8).saturating_add(bytes).div_ceil(8).min(3);
+    let byte_of = |granule: u64| {
+        let mut byte = [0];
+        memory.read(shadow_of(address) + granule, &mut byte).ok()?;
+        Some(byte[0])
+    };
+    let poison = (0..granules).find_map(|granule| match byte_of(granule)? {
+        0 => None,
+        1..8 => byte_of(granule + 1),
+        poison => Some(poison),
+    });
+    let kind = match poison {
+        Some(HEAP_RED_ZONE | 0xfe) => "heap-buffer-overflow",
         Some(0xfd) => "heap-use-after-free",
         Some(0xf9) => "global-buffer-overflow",
         Some(0xf7) => "use-after-poison",

@@ -81,7 +81,8 @@ impl Comgr {
         let bytes =
             input::read(&library, SIZE_LIMIT).map_err(|cause| refusal(cause.to_string()))?;
         let has = |text: &str| memmem::find(&bytes, text.as_bytes()).is_some();
-        if !has("amd_comgr_do_action") {
+        // The runtimes that load comgr name its functions too, but not its settings.
+        if !has("amd_comgr_do_action") || !has("AMD_COMGR_REDIRECT_LOGS") {
             return Err(refusal("it lacks comgr's functions".to_owned()));
         }
         let llvm = llvm_major(&bytes);

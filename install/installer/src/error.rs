@@ -15,6 +15,11 @@ pub enum Error {
         some_of(.names)
     )]
     NotOurs { dir: PathBuf, names: Vec<String> },
+    #[error(
+        "{0} belongs to an install with another --bitcode-dir; uninstall that first, or give this one its own \
+         --include-dir and --cmake-dir. Use --force only if that install's bitcode is gone"
+    )]
+    OtherInstall(PathBuf),
     #[error("{0} is a directory, where a file must go; move it away")]
     Directory(PathBuf),
     #[error("gfxlibs has installed nothing in {0}; give the options that install was given")]
@@ -26,7 +31,7 @@ pub enum Error {
     )]
     OtherLayout { dir: PathBuf, options: String },
     #[error(
-        "{dir} is not inside the prefix {prefix}; give --prefix a directory above it, such as /"
+        "{dir} is not inside the prefix {prefix}; name a directory below that, or a --prefix above it"
     )]
     OutsidePrefix { dir: PathBuf, prefix: PathBuf },
     #[error(

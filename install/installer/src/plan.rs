@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::io::ErrorKind;
+use std::path::Path;
 
 use toolchain::{bitcode, input};
 
@@ -42,6 +43,17 @@ impl Action {
             | Action::Leave(name) => name,
         }
     }
+}
+
+/// Whether the first line of a header or of a CMake package says that gfxlibs wrote it.
+fn is_signed(path: &Path) -> bool {
+    let text = input::read(path, bitcode::SIZE_LIMIT).unwrap_or_default();
+    let first = String::from_utf8_lossy(&text)
+        .lines()
+        .next()
+        .unwrap_or_default()
+        .replace('`', "");
+    first.contains("Written by gfxlibs")
 }
 
 /// What is under a name in the directory.
@@ -112,6 +124,12 @@ impl<'a> Plan<'a> {
             }
             if plan.claim(name, set.files.get(name))? == Occupant::Foreign {
                 in_the_way.push(name.clone());
+            }
+        }
+        if !force && plan.old.files.is_empty() && in_the_way.iter().all(|name| is_beside(name)) {
+            let mut paths = in_the_way.iter().map(|name| destination.path_of(name));
+            if let Some(path) = paths.find(|path| is_signed(path)) {
+                return Err(Error::OtherInstall(path));
             }
         }
         let mut crowded = destination.dirs().into_iter().filter_map(|dir| {

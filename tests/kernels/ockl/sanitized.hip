@@ -26,10 +26,15 @@ KERNEL(after_free) {
     buffer[0] = *block;
 }
 
+__device__ int free_variable[5];
+
 KERNEL(frees) {
     char *volatile block = (char *)malloc(64);
     free(block + (n == 2 ? 16 : 0));
     if (n == 1) free(block);
+    alignas(16) char own[16];
+    void *volatile others[] = {buffer, &free_variable, own};
+    if (n > 2) free(others[n - 3]);
 }
 
 KERNEL(copies) {

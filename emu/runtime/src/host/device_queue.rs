@@ -141,6 +141,13 @@ impl DeviceQueue {
         memory.set_words(self.signal, &[USER_SIGNAL, 1]);
     }
 
+    /// The state of each slot's command.
+    pub fn states(&self, memory: &Memory) -> Vec<u32> {
+        let state =
+            |slot| memory.words::<1>(self.header + HEADER_BYTES + slot * WRAP_BYTES)[0] as u32;
+        (0..self.slots).map(state).collect()
+    }
+
     /// Whether the scheduler has told the host that all is complete.
     pub fn is_complete(&self, memory: &Memory) -> bool {
         let [_, value] = memory.words(self.signal);
