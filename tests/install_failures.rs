@@ -163,7 +163,7 @@ fn a_manifest_that_cannot_be_trusted_stops_everything() {
     };
     for (manifest, message) in [
         ("{", "is damaged"),
-        (r#"{"version": 3}"#, "has version 3; use the later gfxlibs"),
+        (r#"{"version": 4}"#, "has version 4; use the later gfxlibs"),
         (
             r#"{"version": 1, "files": {"../x": ""}, "saved": {}}"#,
             "`../x` is not a plain file name",
