@@ -6,7 +6,7 @@ GFXLIBS := $(CARGO) run --release --locked --
 
 BUILD_PACKAGES := g++ llvm-19-dev libffi-dev libxml2-dev libzstd-dev zlib1g-dev
 TEST_PACKAGES := $(foreach v,19 22,clang-$(v) clang-tools-$(v) lld-$(v) llvm-$(v) llvm-$(v)-tools) \
-	libgmp-dev libmpc-dev libmpfr-dev sollya cmake time \
+	clang-tidy-22 libgmp-dev libmpc-dev libmpfr-dev sollya cmake time \
 	ca-certificates curl python3-pip unzip xz-utils zstd
 DIST_PACKAGES := debhelper dpkg-dev git lintian man-db rpm
 
@@ -16,7 +16,7 @@ DIST_PACKAGES := debhelper dpkg-dev git lintian man-db rpm
 all: build-packages
 	$(GFXLIBS) build --out out
 
-test: test-packages .deps/hip .deps/hip_5 .deps/rocm .deps/amd .deps/piglit .deps/clang_18
+test: test-packages .deps/hip .deps/hip_5 .deps/rocm .deps/amd .deps/piglit .deps/clang_18 .deps/libdevice
 	$(CARGO) fmt --all --check
 	$(CARGO) clippy --locked --workspace --all-targets -- -D warnings
 	$(CARGO) test --locked --workspace
@@ -152,6 +152,6 @@ test-packages: build-packages
 .deps/triton: examples/triton/requirements.txt
 .deps/iree: examples/iree/requirements.txt
 .deps/pyopencl: lab/clients/requirements.txt
-INPUTS := hip hip_5 rocm amd piglit piglit_programs pyopencl unstable comgr iree darktable clang_18 clang_23 triton
+INPUTS := hip hip_5 rocm amd piglit piglit_programs pyopencl unstable comgr iree darktable clang_18 clang_23 triton libdevice
 $(INPUTS:%=.deps/%): scripts/fetch | test-packages
 	scripts/fetch $(@F)

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 
 use accuracy::{Example, Findings, Measurement, Options, Symbol};
 use anyhow::Result;
+use lab::Outcomes;
 use model::{Library, Mode};
 
 use crate::render::figure;
@@ -22,10 +23,9 @@ pub struct Arguments {
     /// Another set, to measure on the same inputs and be no worse than
     #[arg(long, value_name = "DIR")]
     against: Option<PathBuf>,
-    /// Try all 2^32 inputs of unary f32 functions (in the default mode, or in those that --mode
-    /// names), and at least a million of the others
-    #[arg(long)]
-    exhaustive: bool,
+    /// Judge the worst cases in these outcomes of a bundle too. With no pattern, measure only their symbols
+    #[arg(long, value_name = "FILE")]
+    found: Vec<PathBuf>,
     /// The number of random inputs [default: 200000, or 20000 where the reference is MPFR]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=100_000_000))]
     samples: Option<u32>,
@@ -40,12 +40,14 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         .transpose()?;
     let samples = arguments.samples.map(|samples| samples as usize);
     let options = Options {
-        exhaustive: arguments.exhaustive,
         samples,
         ..arguments.subject.options()?
     };
+    let outcomes = Outcomes::read(&arguments.found, &library)?;
+    let takes_all = arguments.found.is_empty() || !arguments.patterns.is_empty();
     let symbols = select(library.exports(), &arguments.patterns)?.into_iter();
     let symbols = symbols
+        .filter(|it| takes_all || outcomes.found.contains_key(*it))
         .map(|it| Symbol::parse(it))
         .collect::<Result<Vec<_>, _>>()?;
 
@@ -62,7 +64,14 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
             .iter()
             .filter(|peer| peer.exports().iter().any(|name| name == symbol.name()));
         let libraries: Vec<&Library> = [&library].into_iter().chain(peer).collect();
-        let mut measured = accuracy::measure(symbol, &libraries, &options);
+        let mut measured = match outcomes.measure(symbol, &libraries, &options) {
+            Ok(measured) => measured,
+            Err(reason) => {
+                writeln!(out, "    MISS {reason:#}")?;
+                missing += 1;
+                continue;
+            }
+        };
         let (ours, theirs, limit) = (
             measured.remove(0),
             measured.pop(),

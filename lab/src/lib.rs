@@ -2,6 +2,7 @@
 
 pub mod cost;
 mod files;
+mod outcomes;
 pub mod results;
 mod sets;
 
@@ -11,6 +12,7 @@ use codegen::Bound;
 use model::Library;
 
 pub use files::write_atomically;
+pub use outcomes::Outcomes;
 pub use sets::Sets;
 
 /// The portable set as it ships, built from this source.

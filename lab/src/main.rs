@@ -1,6 +1,7 @@
 //! Tools for maintainers: arguments and printing, one file a subcommand.
 
 mod accuracy;
+mod bundle;
 mod clients;
 mod compiling;
 mod differences;
@@ -14,6 +15,7 @@ mod probes;
 mod render;
 mod renew;
 mod subject;
+mod timings;
 
 use std::process::ExitCode;
 
@@ -24,6 +26,8 @@ use clap::Parser;
 #[command(version)]
 enum Command {
     Accuracy(accuracy::Arguments),
+    Bundle(bundle::Arguments),
+    Timings(timings::Arguments),
     Emulate(emulate::Arguments),
     Eval(eval::Arguments),
     Plot(plot::Arguments),
@@ -39,6 +43,8 @@ enum Command {
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Accuracy(arguments) => accuracy::run(arguments),
+        Command::Bundle(arguments) => bundle::run(arguments),
+        Command::Timings(arguments) => timings::run(arguments),
         Command::Emulate(arguments) => emulate::run(arguments),
         Command::Eval(arguments) => eval::run(arguments),
         Command::Plot(arguments) => plot::run(arguments),

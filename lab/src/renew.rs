@@ -5,15 +5,18 @@ use std::process::ExitCode;
 
 use accuracy::Symbol;
 use anyhow::{Context, Result};
-use lab::Sets;
-use lab::results::{Costs, Errors};
+use lab::results::{Costs, Errors, Timings};
+use lab::{Outcomes, Sets};
 use model::Library;
+use rayon::prelude::*;
 
 use crate::render::Results;
 use crate::subject::select;
 
 /// The symbols whose costs are measured together: enough to hide the start of clang.
 const BATCH: usize = 128;
+/// The same for errors: enough to keep the cores busy.
+const ERROR_BATCH: usize = 32;
 
 /// Measures whatever is stale in lab/results, and renders the manual's tables. It may be stopped and run again
 #[derive(clap::Args)]
@@ -22,8 +25,11 @@ pub struct Arguments {
     #[arg(value_name = "PATTERN")]
     patterns: Vec<String>,
     /// Only this kind of result
-    #[arg(long, value_parser = ["errors", "costs"])]
+    #[arg(long, value_parser = ["errors", "costs", "timings"])]
     only: Option<String>,
+    /// Take the searches and the timings in these outcomes of a bundle. Without a search, a symbol gets a million inputs
+    #[arg(long, value_name = "FILE")]
+    found: Vec<PathBuf>,
     /// AMD's libraries
     #[arg(long, value_name = "DIR", default_value = ".deps/amd")]
     against: PathBuf,
@@ -51,14 +57,51 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
             .costs
             .record(Costs::measure(&symbols, &sets, &amd)?)?;
     }
-    for name in wanted("errors", results.errors.stale()) {
-        eprintln!("errors of {name}");
-        let symbol = Symbol::parse(&name)?;
-        let bound =
-            lab::declared_limit(&symbol).with_context(|| format!("{name} declares no bound"))?;
-        results
-            .errors
-            .record([(name, Errors::measure(&symbol, bound, &ours, &amd)?)])?;
+    let outcomes = Outcomes::read(&arguments.found, &ours)?;
+    let timed = wanted("timings", outcomes.timed.keys().cloned().collect()).into_iter();
+    let timed = timed.map(|name| Ok((name.clone(), Timings::of(&outcomes.timed[&name])?)));
+    results.timings.record(timed.collect::<Result<Vec<_>>>()?)?;
+
+    let mut names = results.errors.stale();
+    let lacks_search = |name: &&String| {
+        let (found, recorded) = (&outcomes.found[*name], results.errors.get(name));
+        recorded
+            .and_then(|it| it.inputs)
+            .is_some_and(|inputs| inputs < found.cases)
+            && !names.contains(name)
+    };
+    names.extend(Vec::from_iter(
+        outcomes.found.keys().filter(lacks_search).cloned(),
+    ));
+    let mut failures = 0;
+    for names in wanted("errors", names).chunks(ERROR_BATCH) {
+        eprintln!("errors from {}", names[0]);
+        let measure = |name: &String| {
+            let symbol = Symbol::parse(name)?;
+            let bound = lab::declared_limit(&symbol)
+                .with_context(|| format!("{name} declares no bound"))?;
+            Ok((
+                name.clone(),
+                Errors::measure(
+                    &symbol,
+                    bound,
+                    [&ours, &amd],
+                    &outcomes,
+                    results.errors.get(name),
+                )?,
+            ))
+        };
+        let measured: Vec<Result<_>> = names.par_iter().map(measure).collect();
+        for error in measured.iter().filter_map(|it| it.as_ref().err()) {
+            eprintln!("error: {error:#}");
+            failures += 1;
+        }
+        results.errors.record(measured.into_iter().flatten())?;
     }
-    results.render(false)
+    let status = results.render(false)?;
+    Ok(if failures > 0 {
+        ExitCode::FAILURE
+    } else {
+        status
+    })
 }

@@ -12,7 +12,7 @@ pub const SINE_ERROR: f64 = power_of_two(-22);
 
 /// Below this many turns the error of `v_sin` is assumed to be relative, and this many ULP: captures
 /// of gfx1100 and gfx1201 have 6 at the least normal angle.
-const TINY_SINE: (f64, f64) = (power_of_two(-23), 8.0);
+pub const TINY_SINE: (f64, f64) = (power_of_two(-23), 8.0);
 
 /// The odd multipliers of the hash that picks a direction.
 pub const HASH_FACTORS: [u32; 2] = [0x9e37_79b1, 0x85eb_ca6b];

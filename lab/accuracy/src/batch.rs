@@ -14,11 +14,10 @@ use numerics::format::Format;
 
 use crate::expected::{Expected, Rule, WRONG, same};
 use crate::findings::{Sample, Tally};
-use crate::functions::Reference;
 use crate::symbol::{Case, Symbol};
 
 /// The number of cases in a full batch.
-pub const SIZE: usize = model::screen::SIZE;
+pub const SIZE: usize = 2048;
 
 /// One result in every case, under one mode. A unit of 0 marks a value that must be met exactly,
 /// and a negative unit a case that is not judged.
@@ -43,9 +42,6 @@ pub struct Batch<'a> {
     wave: Wave,
     outputs: Outputs,
     scores: Vec<f64>,
-    /// In a sweep, the results that were last judged on these cases, and under which mode.
-    judged: Option<(Mode, Vec<Vec<u64>>)>,
-    is_sweeping: bool,
 }
 
 impl<'a> Batch<'a> {
@@ -61,8 +57,6 @@ impl<'a> Batch<'a> {
             wave: Wave::default(),
             outputs: Outputs::default(),
             scores: Vec::new(),
-            judged: None,
-            is_sweeping: false,
         }
     }
 
@@ -79,32 +73,6 @@ impl<'a> Batch<'a> {
                 .iter_mut()
                 .zip(results)
                 .for_each(|(column, result)| column.push(result));
-        }
-    }
-
-    /// Replaces the cases by [`SIZE`] consecutive encodings, with `values` for each real result.
-    pub fn load_run(&mut self, first: u32, values: &[&[f64]]) {
-        let symbol = self.symbol;
-        self.set_cases((0..SIZE as u64).map(|index| [u64::from(first) + index, 0, 0, 0]));
-        self.is_sweeping = true;
-        // Arguments with rules of their own, such as zeros and infinities, only ever start a run.
-        let leading = symbol.expect(&self.cases[0]);
-        for (index, &reference) in symbol.function.results.iter().enumerate() {
-            let column = &mut self.expected[index];
-            if let Reference::Real { .. } = reference {
-                column.extend(
-                    values[index]
-                        .iter()
-                        .map(|&value| Expected::from_f64(value, Format::F32)),
-                );
-            } else {
-                column.extend(
-                    self.cases
-                        .iter()
-                        .map(|case| symbol.expect_one(reference, &symbol.args(case))),
-                );
-            }
-            column[0] = leading[index];
         }
     }
 
@@ -129,7 +97,6 @@ impl<'a> Batch<'a> {
             .values_mut()
             .for_each(|screen| screen.values.clear());
         self.flushed.clear();
-        (self.judged, self.is_sweeping) = (None, false);
     }
 
     fn sign_bit(&self) -> u64 {
@@ -232,12 +199,7 @@ impl<'a> Batch<'a> {
     /// The results of the last run in one case and lane, and their error.
     fn judge(&mut self, mode: Mode, index: usize, lane: usize) -> Sample {
         let (symbol, case) = (self.symbol, self.cases[index]);
-        // A sweep's reference is interpolated, which is not enough for an error just at its bound.
-        let expected = if self.is_sweeping {
-            symbol.expect(&case)
-        } else {
-            self.expected(index)
-        };
+        let expected = self.expected(index);
         let mut got = [0.0; 2];
         for (result, kind) in symbol.results.iter().enumerate() {
             got[result] = kind.decode(self.outputs.columns[result * symbol.width + lane][index]);
@@ -293,15 +255,6 @@ impl<'a> Batch<'a> {
         tally.cases += self.cases.len() as u64;
         for &(index, fault) in self.faults(mode) {
             tally.add_fault(self.cases[index], fault);
-        }
-        // The variants of a sweep are of one library, and over most of the range they all agree.
-        if self.is_sweeping {
-            if self.judged.as_ref().is_some_and(|(earlier, columns)| {
-                *earlier == mode && *columns == self.outputs.columns
-            }) {
-                return;
-            }
-            self.judged = Some((mode, self.outputs.columns.clone()));
         }
         // A complex error exceeds a threshold only if one part exceeds this share of it.
         let share = if symbol.is_complex() {

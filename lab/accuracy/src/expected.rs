@@ -52,6 +52,14 @@ pub struct Leniency {
     pub overflow_slack: f64,
 }
 
+/// Forgives nothing.
+pub const STRICT: Leniency = Leniency {
+    flushing: false,
+    signless_zeros: false,
+    inexact: false,
+    overflow_slack: OVERFLOW_SLACK,
+};
+
 /// Whether two numbers have the same value and sign, or are both NaN.
 #[inline(always)]
 pub fn same(a: f64, b: f64) -> bool {
@@ -208,13 +216,6 @@ pub fn saturate(x: f64, format: Format) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    const STRICT: Leniency = Leniency {
-        flushing: false,
-        signless_zeros: false,
-        inexact: false,
-        overflow_slack: OVERFLOW_SLACK,
-    };
 
     fn error(exact: f64, got: f64, leniency: Leniency) -> f64 {
         let expected = Expected::from_f64(exact, Format::F16);

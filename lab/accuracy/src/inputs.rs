@@ -30,6 +30,14 @@ pub fn sample(symbol: &Symbol, count: usize) -> Vec<Case> {
     cases
 }
 
+impl Symbol {
+    /// So many seeded random cases.
+    pub fn random_cases(&self, count: usize) -> Vec<Case> {
+        let (mut rng, sampler) = (SmallRng::seed_from_u64(!SEED), Sampler::new(self));
+        (0..count).map(|_| sampler.case(&mut rng)).collect()
+    }
+}
+
 /// At most `count` of the directed cases, and `count` random ones, shuffled.
 pub fn thinned(symbol: &Symbol, count: usize) -> Vec<Case> {
     let (mut rng, sampler) = (SmallRng::seed_from_u64(SEED), Sampler::new(symbol));

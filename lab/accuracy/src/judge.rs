@@ -14,7 +14,8 @@ fn is_flushable(kind: Scalar) -> bool {
 }
 
 impl Symbol {
-    fn is_native(&self) -> bool {
+    /// Whether it is one of the `native_` forms.
+    pub fn is_native(&self) -> bool {
         matches!(self.function.class, Class::Native(_))
     }
 
@@ -23,6 +24,19 @@ impl Symbol {
         self.function
             .relaxed
             .filter(|_| mode == Mode::Unsafe && self.format == Format::F32)
+    }
+
+    /// Whether that table applies in unsafe mode.
+    pub fn is_relaxed(&self) -> bool {
+        self.allowance(Mode::Unsafe).is_some()
+    }
+
+    /// How many ULP from the truth an infinity may be.
+    pub fn overflow_slack(&self) -> f64 {
+        match self.function.class {
+            Class::Fast(bound) => bound,
+            _ => OVERFLOW_SLACK,
+        }
     }
 
     /// Whether anything but the ULP of the result is the unit of error.
@@ -106,10 +120,7 @@ impl Symbol {
                 flushing: self.may_flush(mode) && is_flushable(kind),
                 signless_zeros: mode == Mode::Unsafe || self.is_native(),
                 inexact: self.allowance(mode).is_some() || self.is_native(),
-                overflow_slack: match self.function.class {
-                    Class::Fast(bound) => bound,
-                    _ => OVERFLOW_SLACK,
-                },
+                overflow_slack: self.overflow_slack(),
             };
             errors[index] = expected[index].error(got[index], self.format, unit, leniency);
         }

@@ -11,15 +11,12 @@ mod expected;
 mod findings;
 mod functions;
 mod inputs;
-mod interpolate;
 mod judge;
 mod landmarks;
 mod limit;
 mod measure;
 mod notation;
-mod periodic;
 mod probes;
-mod sweep;
 mod symbol;
 
 pub use compiled::{Build, Inputs, measure_builds};

@@ -1,8 +1,5 @@
 //! Runs every variant of a symbol over its inputs.
 
-use std::ops::Range;
-
-use model::screen::with_screen;
 use model::{Kernel, Library, Mode};
 use numerics::format::Format;
 use rayon::prelude::*;
@@ -11,16 +8,12 @@ use targets::Processor;
 use crate::batch::{self, Batch};
 use crate::error::Result;
 use crate::findings::{Findings, Measurement, Tally};
-use crate::functions::Reference;
 use crate::inputs;
-use crate::limit::Limit;
-use crate::sweep::{self, Sweep};
 use crate::symbol::{Case, Symbol};
 
 /// Random cases by default, where the reference is MPFR and where it is faster.
 const SLOW_SAMPLES: usize = 20_000;
 const FAST_SAMPLES: usize = 200_000;
-const EXHAUSTIVE_SAMPLES: usize = 1 << 20;
 
 /// The local search has this many rounds, each with this fraction of the random cases.
 const SEARCH_ROUNDS: u64 = 4;
@@ -31,35 +24,23 @@ const SEARCH_DIVISOR: usize = 12;
 pub struct Options {
     /// The GPUs. If there are none, [`Library::distinct_targets`] of the first library.
     pub targets: Vec<&'static Processor>,
-    /// The modes. If there are none, all of them, but only the default mode is swept exhaustively.
+    /// The modes. If there are none, all of them.
     pub modes: Vec<Mode>,
-    /// Whether to try all 2^32 inputs where that is all, and elsewhere at least a million.
-    pub exhaustive: bool,
     /// The number of random cases.
     pub samples: Option<usize>,
-    /// A limit whose first miss ends a sweep, which then goes outwards from 1.
-    pub stops_beyond: Option<Limit>,
+    /// Cases to try besides, such as the worst that a search has found.
+    pub cases: Vec<Case>,
 }
 
 impl Options {
     fn samples(&self, symbol: &Symbol) -> usize {
         let is_slow = symbol.format == Format::F64 || symbol.is_complex();
-        let samples = self
-            .samples
-            .unwrap_or(if is_slow { SLOW_SAMPLES } else { FAST_SAMPLES });
-        if self.exhaustive {
-            samples.max(EXHAUSTIVE_SAMPLES)
-        } else {
-            samples
-        }
-    }
-
-    fn sweeps(&self, mode: Mode) -> bool {
-        self.exhaustive && (mode == Mode::Default || !self.modes.is_empty())
+        self.samples
+            .unwrap_or(if is_slow { SLOW_SAMPLES } else { FAST_SAMPLES })
     }
 
     /// The variants of `symbol` in `library`, on the targets that suit `first`.
-    pub(crate) fn kernels(
+    pub fn kernels(
         &self,
         symbol: &Symbol,
         library: &Library,
@@ -118,10 +99,16 @@ pub fn measure(
         );
     }
     let input_bits: u32 = symbol.arguments.iter().map(|kind| kind.bits()).sum();
-    let is_swept = |mode| symbol.arguments.len() == 1 && input_bits == 32 && options.sweeps(mode);
     if !runners.is_empty() {
         let samples = options.samples(symbol);
         run_cases(symbol, &mut runners, &inputs::sample(symbol, samples));
+        // The other lane of a packed call has a say in whether it is judged, so each case gets both.
+        for cases in options
+            .cases
+            .chunks(if symbol.width == 1 { batch::SIZE } else { 1 })
+        {
+            run_cases(symbol, &mut runners, cases);
+        }
         for round in (0..SEARCH_ROUNDS).filter(|_| input_bits > 16) {
             let mut centres: Vec<Case> = runners
                 .iter()
@@ -139,143 +126,46 @@ pub fn measure(
         }
     }
 
-    let findings = |runners: &[Runner], library: usize, mode: Mode, swept: bool| {
+    let findings = |library: usize, mode: Mode| {
         let chosen = runners
             .iter()
             .filter(|runner| runner.library == library && runner.mode() == mode);
         let tallies: Vec<_> = chosen
             .map(|runner| (runner.kernel.variant, &runner.tally))
             .collect();
-        (!tallies.is_empty()).then(|| {
-            Findings::of(
-                symbol,
-                &tallies,
-                input_bits == 16 || (swept && is_swept(mode)),
-            )
-        })
+        (!tallies.is_empty()).then(|| Findings::of(symbol, &tallies, input_bits == 16))
     };
-    let measurement = |runners: &[Runner], library, swept| Measurement {
+    let measurement = |library| Measurement {
         modes: Mode::ALL
             .into_iter()
-            .filter_map(|mode| findings(runners, library, mode, swept))
+            .filter_map(|mode| findings(library, mode))
             .collect(),
     };
-    let mut measurements: Vec<Measurement> = Vec::new();
-    for library in 0..libraries.len() {
-        // A sweep can only raise a peer's error, so it widens only until we are no worse.
-        let ranges = match (library, options.stops_beyond) {
-            (0, None) => &sweep::WIDENING[sweep::WIDENING.len() - 1..],
-            _ => &sweep::WIDENING[..],
-        };
-        let mut so_far = measurement(&runners, library, false);
-        for tasks in ranges {
-            let is_settled = |ours: &Measurement| ours.worse_than(&so_far).is_none();
-            let is_missed = |limit| !so_far.misses(limit).is_empty();
-            if measurements.first().is_some_and(is_settled)
-                || options.stops_beyond.is_some_and(is_missed)
-            {
-                break;
-            }
-            let chosen = runners
-                .iter_mut()
-                .filter(|runner| runner.library == library && is_swept(runner.mode()));
-            sweep(symbol, chosen.collect(), tasks.clone());
-            so_far = measurement(&runners, library, tasks.len() == sweep::TASKS);
-        }
-        measurements.push(so_far);
-    }
+    let loaded = loaded.into_iter().enumerate();
     loaded
-        .into_iter()
-        .zip(measurements)
-        .map(|(loaded, measurement)| loaded.map(|()| measurement))
+        .map(|(library, loaded)| loaded.map(|()| measurement(library)))
         .collect()
 }
 
-/// Runs `tasks` in parallel. A task loads one batch after another, and calls back with each.
-/// Their records are merged in order, so the outcome does not depend on the number of threads.
-fn run_tasks<'a>(
-    symbol: &'a Symbol,
-    mut runners: Vec<&mut Runner>,
-    tasks: usize,
-    task: impl Fn(usize, &mut Batch<'a>, &mut dyn FnMut(&mut Batch<'a>)) + Sync,
-) {
-    let run_task = |batch: &mut Batch<'a>, index| {
-        let mut tallies: Vec<Tally> = runners
-            .iter()
-            .map(|runner| runner.tally.continued())
-            .collect();
-        task(index, batch, &mut |batch| {
-            runners
-                .iter()
-                .zip(&mut tallies)
-                .for_each(|(runner, tally)| batch.tally(&runner.kernel, tally));
-        });
-        tallies
+/// The records of the batches are merged in order, so the outcome does not depend on the number of threads.
+fn run_cases(symbol: &Symbol, runners: &mut [Runner], cases: &[Case]) {
+    let run_batch = |batch: &mut Batch, cases: &[Case]| {
+        batch.load(cases);
+        let run = |runner: &Runner| {
+            let mut tally = runner.tally.continued();
+            batch.tally(&runner.kernel, &mut tally);
+            tally
+        };
+        runners.iter().map(run).collect()
     };
-    let records: Vec<Vec<Tally>> = (0..tasks)
-        .into_par_iter()
-        .map_init(|| Batch::new(symbol), run_task)
-        .collect();
+    let batches = cases.par_chunks(cases.len().div_ceil(2).clamp(1, batch::SIZE));
+    let records: Vec<Vec<Tally>> = batches.map_init(|| Batch::new(symbol), run_batch).collect();
     for tallies in records {
         runners
             .iter_mut()
             .zip(tallies)
             .for_each(|(runner, tally)| runner.tally.absorb(tally));
     }
-}
-
-fn run_cases(symbol: &Symbol, runners: &mut [Runner], cases: &[Case]) {
-    let chunks: Vec<&[Case]> = cases
-        .chunks(cases.len().div_ceil(2).clamp(1, batch::SIZE))
-        .collect();
-    run_tasks(
-        symbol,
-        runners.iter_mut().collect(),
-        chunks.len(),
-        |index, batch, run| {
-            batch.load(chunks[index]);
-            run(batch);
-        },
-    );
-}
-
-/// Tries every input of `tasks`.
-fn sweep(symbol: &Symbol, mut runners: Vec<&mut Runner>, tasks: Range<usize>) {
-    if runners.is_empty() {
-        return;
-    }
-    runners
-        .iter_mut()
-        .for_each(|runner| runner.tally = runner.tally.continued());
-    let known = [0, 1].map(|side| {
-        runners
-            .iter()
-            .map(|runner| runner.tally.threshold(side))
-            .fold(0.0, f64::max)
-    });
-    let kernels: Vec<Kernel> = runners.iter().map(|runner| runner.kernel.clone()).collect();
-    let is_rounded = symbol
-        .function
-        .results
-        .iter()
-        .map(|result| matches!(result, Reference::Real { .. }));
-    let results: Vec<_> = symbol.results.iter().copied().zip(is_rounded).collect();
-    // The rules of the other modes are the interpreter's alone.
-    let is_default = runners.iter().all(|runner| runner.mode() == Mode::Default);
-    with_screen(&kernels.iter().collect::<Vec<_>>(), &results, |screen| {
-        let sweep = Sweep {
-            symbol,
-            screen: screen.filter(|_| is_default),
-            known,
-        };
-        let judges = runners.iter_mut().map(|runner| &mut **runner).collect();
-        run_tasks(symbol, judges, tasks.len(), |task, batch, judge| {
-            sweep.run(tasks.start + task, batch, judge)
-        });
-    });
-    runners
-        .iter_mut()
-        .for_each(|runner| runner.tally.cases = (tasks.len() as u64) << sweep::TASK_BITS);
 }
 
 /// What one variant does in one call.

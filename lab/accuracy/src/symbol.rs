@@ -3,7 +3,7 @@
 use abi::{MathName, SymbolName};
 use model::{Port, Program};
 use numerics::format::Format;
-use numerics::{Scalar, envelope};
+use numerics::{Rounding, Scalar, envelope};
 use rug::float::Round;
 
 use crate::error::{Error, Result};
@@ -22,12 +22,14 @@ pub struct Symbol {
     name: String,
     pub(crate) function: &'static Function,
     /// The format of the real results.
-    pub(crate) format: Format,
+    pub format: Format,
     /// 2 for the packed forms.
-    pub(crate) width: usize,
-    pub(crate) arguments: Vec<Scalar>,
-    pub(crate) results: Vec<Scalar>,
-    round: Round,
+    pub width: usize,
+    /// The type of each argument, or of each part of a complex one.
+    pub arguments: Vec<Scalar>,
+    /// The same for the results.
+    pub results: Vec<Scalar>,
+    rounding: Rounding,
 }
 
 impl Symbol {
@@ -46,7 +48,6 @@ impl Symbol {
             source,
         } = SymbolName(short).math()?;
         let function = FUNCTIONS.iter().find(|row| row.name == function)?;
-        let round = [Round::Nearest, Round::Up, Round::Down, Round::Zero][rounding as usize];
 
         let real = Scalar::Float(format);
         let mut arguments = vec![source.unwrap_or(real); function.reals];
@@ -72,7 +73,7 @@ impl Symbol {
             width,
             arguments,
             results,
-            round,
+            rounding,
         })
     }
 
@@ -84,6 +85,21 @@ impl Symbol {
     /// The name without `__ocml_`.
     pub fn short_name(&self) -> &str {
         &self.name[PREFIX.len()..]
+    }
+
+    /// The name of its function, less any letter for the direction of rounding.
+    pub fn function_name(&self) -> &'static str {
+        self.function.name
+    }
+
+    /// The direction that it rounds in.
+    pub fn rounding(&self) -> Rounding {
+        self.rounding
+    }
+
+    /// Whether its last result goes through a pointer.
+    pub fn stores(&self) -> bool {
+        self.function.stores()
     }
 
     /// The widest bound that the accuracy contract allows.
@@ -182,7 +198,7 @@ impl Symbol {
             reals: [0.0; 4],
             n: 0,
             format: self.format,
-            round: self.round,
+            round: [Round::Nearest, Round::Up, Round::Down, Round::Zero][self.rounding as usize],
         };
         for ((kind, &bits), real) in self.arguments.iter().zip(case).zip(&mut args.reals) {
             match kind {

@@ -6,10 +6,9 @@
 mod bitcode;
 mod error;
 mod machine;
-pub mod screen;
 mod variant;
 
 pub use bitcode::{Library, digest};
 pub use error::Error;
-pub use machine::{Fault, Outputs, Port, Program, Wave};
+pub use machine::{Fault, Outputs, Port, Program, Wave, program};
 pub use variant::{BIASES, Compilation, Kernel, Mode, Variant};

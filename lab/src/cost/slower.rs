@@ -11,6 +11,8 @@ use serde::{Deserialize, Serialize};
 use targets::Processor;
 use wildmatch::WildMatch;
 
+use crate::results::Errors;
+
 /// A static count includes paths that are rarely taken, so it may be this much over AMD's.
 const STATIC_ALLOWANCE: f64 = 1.1;
 
@@ -83,30 +85,16 @@ impl Slower {
     }
 
     /// A miss of the contract that we measure in `amd`, where ours is slower and in the same `mode`.
-    /// One on so few inputs that only a sweep finds it is looked for last, as that is slow.
+    /// One on few inputs is found by the worst case that is on record.
     pub fn miss_of(&self, amd: &Library, mode: Mode) -> Option<Miss> {
-        let sampled = self.search(amd, mode, false);
-        // Sweeping for a miss of the relaxed limits takes many minutes, and they are rarely near.
-        if sampled.is_some() || self.exception().is_some() || mode == Mode::Unsafe {
-            return sampled;
-        }
-        eprintln!(
-            "sweeping AMD's {} in the {mode} mode, as ours is slower",
-            self.name
-        );
-        self.search(amd, mode, true)
-    }
-
-    fn search(&self, amd: &Library, mode: Mode, exhaustive: bool) -> Option<Miss> {
         let symbol = Symbol::parse(&self.name)
             .ok()
             .filter(Symbol::is_under_contract)?;
         let limit = symbol.contract();
         let options = Options {
-            stops_beyond: Some(limit),
             targets: self.targets.clone(),
             modes: vec![mode],
-            exhaustive,
+            cases: Errors::recorded_cases(&symbol),
             ..Options::default()
         };
         let measured = accuracy::measure(&symbol, &[amd], &options)

@@ -17,6 +17,7 @@ pub fn table(store: &Store<Errors>) -> Result<String> {
         "At",
         "Inputs",
         "AMD's",
+        "libdevice's",
         "OpenCL's limit",
     ];
     let (stale, mut rows) = (store.stale(), vec![cells(&heading)]);
@@ -46,10 +47,12 @@ pub fn table(store: &Store<Errors>) -> Result<String> {
             figure(errors.error),
             format!("`{}`", errors.at).replace("``", ""),
             match errors.inputs {
+                Some(cases) if cases.is_power_of_two() => format!("2^{}", cases.ilog2()),
                 Some(cases) => format!("{:.1} M", cases as f64 / 1e6),
                 None => "all".to_owned(),
             },
             errors.amd.as_ref().map(peer).unwrap_or_default(),
+            errors.libdevice.as_ref().map(peer).unwrap_or_default(),
             symbol
                 .opencl_limit()
                 .map(|limit| limit.to_string())

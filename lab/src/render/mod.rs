@@ -9,8 +9,9 @@ use std::fs;
 use std::path::Path;
 use std::process::ExitCode;
 
+use accuracy::Symbol;
 use anyhow::Result;
-use lab::results::{Costs, Digests, Errors, Store};
+use lab::results::{Costs, Digests, Errors, Store, Timings};
 use model::Library;
 
 pub use self::page::figure;
@@ -31,13 +32,19 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
 pub struct Results {
     pub errors: Store<Errors>,
     pub costs: Store<Costs>,
+    pub timings: Store<Timings>,
 }
 
 impl Results {
     /// Reads the results, to be compared with the bitcode in `dir`.
     pub fn read(dir: &Path) -> Result<Self> {
         let digests = Digests::of(&Library::open(dir)?)?;
+        let mut timed = digests.clone();
+        timed
+            .0
+            .retain(|name, _| Symbol::parse(name).is_ok_and(|it| retarget::is_timed(&it)));
         Ok(Self {
+            timings: Store::read("lab/results/timings.jsonl".as_ref(), timed)?,
             errors: Store::read("lab/results/errors.jsonl".as_ref(), digests.clone())?,
             costs: Store::read(
                 "lab/results/costs.jsonl".as_ref(),
@@ -50,6 +57,7 @@ impl Results {
         for (kind, stale) in [
             ("errors", self.errors.stale()),
             ("costs", self.costs.stale()),
+            ("timings", self.timings.stale()),
         ] {
             println!("stale {kind} ({}): {}", stale.len(), stale.join(" "));
         }

@@ -39,6 +39,14 @@ struct Entry<T> {
     result: T,
 }
 
+/// The result for `symbol` in the `text` of a file.
+pub(super) fn find<T: DeserializeOwned>(text: &str, symbol: &str) -> Option<T> {
+    let line = text
+        .lines()
+        .find(|line| line.contains(&format!("\"{symbol}\"")))?;
+    Some(serde_json::from_str::<Entry<T>>(line).ok()?.result)
+}
+
 /// The results of one kind, by symbol.
 pub struct Store<T> {
     path: PathBuf,
@@ -78,6 +86,11 @@ impl<T: Serialize + DeserializeOwned> Store<T> {
         self.entries
             .values()
             .map(|entry| (entry.symbol.as_str(), &entry.result))
+    }
+
+    /// The result for `symbol`, which may be stale.
+    pub fn get(&self, symbol: &str) -> Option<&T> {
+        self.entries.get(symbol).map(|entry| &entry.result)
     }
 
     /// The symbols that should have a result.

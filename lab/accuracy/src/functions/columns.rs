@@ -7,7 +7,6 @@ use rug::Float;
 use rug::float::Round;
 
 use crate::expected::Expected;
-use crate::periodic::Formula;
 
 /// The working precision of MPFR, in which the product of two f64 is exact.
 pub const PRECISION: u32 = 112;
@@ -108,8 +107,6 @@ pub struct Function {
     pub opencl: Option<[f64; 3]>,
     /// Whether multiples of π/2 are hard.
     pub periodic: bool,
-    /// For each result, a formula for runs of large f32, if it has one.
-    pub far: &'static [Formula],
     /// Calls that `gfxlibs check` makes besides the ordinary ones, in one format or in all.
     pub probes: Vec<(Option<Format>, &'static str)>,
     pub aim: Option<Aim>,
@@ -135,7 +132,6 @@ pub(super) fn row(name: &'static str, class: Class, reals: usize, result: Refere
         results: vec![result],
         opencl: None,
         periodic: false,
-        far: &[],
         probes: Vec::new(),
         aim: None,
         scale: None,
@@ -167,13 +163,6 @@ impl Function {
         Self {
             opencl: Some([f16, wider, wider]),
             ..self
-        }
-    }
-
-    pub fn far(self, far: &'static [Formula]) -> Self {
-        Self {
-            far,
-            ..self.periodic()
         }
     }
 

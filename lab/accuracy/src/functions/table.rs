@@ -16,7 +16,6 @@ use super::columns::Reference::{self, Integer, Real};
 use super::columns::{Args, Function, Site, is_special, row};
 use super::relaxed::{self, ulps};
 use super::{hard_inputs, special};
-use crate::periodic;
 
 /// A real function of one argument or two, given in f64 and in MPFR.
 macro_rules! real {
@@ -93,10 +92,10 @@ pub fn elementary() -> Vec<Function> {
         binary("atan2", real!(2, cm::atan2, Float::atan2)).opencl(2.0, 6.0).relaxed(relaxed::atan2),
         binary("atan2pi", real!(2, cm::atan2pi, Float::atan2_pi)).opencl(2.0, 6.0).relaxed(relaxed::atan2),
 
-        unary("sin", SIN).opencl(2.0, 4.0).far(&[periodic::SIN]).probe(F64, "0x1.a5de46db774e4p+873").relaxed(relaxed::sine),
-        unary("cos", COS).opencl(2.0, 4.0).far(&[periodic::COS]).relaxed(relaxed::sine),
-        unary("sincos", SIN).second(COS).opencl(2.0, 4.0).far(&[periodic::SIN, periodic::COS]).relaxed(relaxed::sine),
-        unary("tan", real!(cm::tan, Float::tan)).opencl(2.5, 5.0).far(&[periodic::TAN]).probe(F32, "0x1.62fffep+7").probe(F64, "0x1.4d8d546c1ba7p+59").relaxed(ulps::<8192>),
+        unary("sin", SIN).opencl(2.0, 4.0).periodic().probe(F64, "0x1.a5de46db774e4p+873").relaxed(relaxed::sine),
+        unary("cos", COS).opencl(2.0, 4.0).periodic().relaxed(relaxed::sine),
+        unary("sincos", SIN).second(COS).opencl(2.0, 4.0).periodic().relaxed(relaxed::sine),
+        unary("tan", real!(cm::tan, Float::tan)).opencl(2.5, 5.0).periodic().probe(F32, "0x1.62fffep+7").probe(F64, "0x1.4d8d546c1ba7p+59").relaxed(ulps::<8192>),
         unary("sinpi", SINPI).opencl(2.0, 4.0).relaxed(relaxed::sinpi),
         unary("cospi", COSPI).opencl(2.0, 4.0).relaxed(relaxed::sinpi),
         unary("sincospi", SINPI).second(COSPI).relaxed(relaxed::sinpi),
@@ -151,7 +150,7 @@ fn bessel_scale(site: &Site) -> Option<f64> {
 pub fn special() -> Vec<Function> {
     use special::*;
     let unary = |name, result| row(name, Special, 1, result);
-    let bessel = |name, result| unary(name, result).scale(bessel_scale).free_sign(|a| [a.x().is_infinite(); 2]);
+    let bessel = |name, result| unary(name, result).periodic().scale(bessel_scale).free_sign(|a| [a.x().is_infinite(); 2]);
     vec![
         unary("erfc", real!(cm::erfc, Float::erfc)).opencl(4.0, 16.0),
         unary("erfcx", real!(erfcx, erfcx_precise)),
@@ -162,10 +161,10 @@ pub fn special() -> Vec<Function> {
         unary("tgamma", real!(cm::tgamma, Float::gamma)).opencl(4.0, 16.0).probe(F32, "-0x1.10d48p+5").probe(F64, "-0x1.36fffffffffffp+7"),
         row("lgamma", LogGamma, 1, LGAMMA),
         row("lgamma_r", LogGamma, 1, LGAMMA).second(Integer(gamma_sign)),
-        bessel("j0", real!(|x| bessel_fast(x, libm::j0, Float::j0), Float::j0)).far(&[periodic::J0]),
-        bessel("j1", real!(|x| bessel_fast(x, libm::j1, Float::j1), Float::j1)).far(&[periodic::J1]),
-        bessel("y0", real!(|x| bessel_fast(x, libm::y0, Float::y0), Float::y0)).far(&[periodic::Y0]),
-        bessel("y1", real!(|x| bessel_fast(x, libm::y1, Float::y1), Float::y1)).far(&[periodic::Y1]),
+        bessel("j0", real!(|x| bessel_fast(x, libm::j0, Float::j0), Float::j0)),
+        bessel("j1", real!(|x| bessel_fast(x, libm::j1, Float::j1), Float::j1)),
+        bessel("y0", real!(|x| bessel_fast(x, libm::y0, Float::y0), Float::y0)),
+        bessel("y1", real!(|x| bessel_fast(x, libm::y1, Float::y1), Float::y1)),
         unary("i0", real!(|x| modified_bessel(0, x), |x| modified_bessel_precise(0, x))),
         unary("i1", real!(|x| modified_bessel(1, x), |x| modified_bessel_precise(1, x))),
     ]

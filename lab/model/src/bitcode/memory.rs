@@ -16,17 +16,18 @@ impl<'c> Translator<'c> {
         let mut bytes = vec![0; self.layout.size(contents.ty()) as usize];
         self.serialise(contents, &mut bytes)?;
         let tables = &mut self.code.program.tables;
-        let (Ok(start), Ok(length)) = (tables.len().try_into(), bytes.len().try_into()) else {
+        let (Ok(start), Ok(length)) = (u16::try_from(tables.len()), bytes.len().try_into()) else {
             return unmodelled("more than 64 KiB of tables");
         };
-        // The padding lets every load read eight bytes.
-        tables.extend(bytes.into_iter().chain([0; 8]));
+        // The padding lets every load read eight bytes, and aligns the next table.
+        tables.extend(bytes);
+        tables.resize((tables.len() + 8).next_multiple_of(16), 0);
         Ok(self.code.constant(
             64,
             Address {
                 start,
                 length,
-                offset: 0,
+                offset: start.into(),
             }
             .pack(),
         ))

@@ -9,7 +9,7 @@ mod column;
 mod directed;
 mod float;
 mod integer;
-mod program;
+pub mod program;
 mod wave;
 
 pub use builder::Builder;

@@ -2,6 +2,11 @@
 //!
 //! Two variants whose programs are equal behave alike, so only one of them need run.
 
+#![allow(
+    missing_docs,
+    reason = "the operations have the names of LLVM's and the hardware's"
+)]
+
 use numerics::envelope::Instruction;
 use numerics::format::Format;
 use numerics::{Rounding, Scalar};
@@ -112,6 +117,7 @@ pub enum Op {
 pub struct Address {
     pub start: u16,
     pub length: u16,
+    /// From the start of the first table.
     pub offset: u32,
 }
 
@@ -132,7 +138,6 @@ impl Address {
 
 /// Behaviour that LLVM leaves undefined, or that never ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
-#[allow(missing_docs, reason = "the messages document the variants")]
 pub enum Fault {
     #[error("converts NaN, infinity or an out-of-range number to an integer")]
     Conversion,
@@ -183,7 +188,7 @@ pub struct Block {
 /// A register and the width of what it holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Port {
-    pub(crate) register: Register,
+    pub register: Register,
     /// The width.
     pub bits: u32,
 }
@@ -191,16 +196,16 @@ pub struct Port {
 /// A routine, ready to be interpreted.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Program {
-    pub(crate) registers: usize,
+    pub registers: usize,
     /// The scalars of the arguments, without the out-pointer.
     pub inputs: Vec<Port>,
     /// The scalars of the result, then the eight bytes behind the out-pointer, if there is one.
     pub outputs: Vec<Port>,
-    pub(crate) constants: Vec<(Port, u64)>,
+    pub constants: Vec<(Port, u64)>,
     /// The contents of all constant tables.
-    pub(crate) tables: Vec<u8>,
+    pub tables: Vec<u8>,
     /// In reverse post-order, so that lanes which part meet again as early as they can.
-    pub(crate) blocks: Vec<Block>,
+    pub blocks: Vec<Block>,
 }
 
 impl Program {

@@ -190,13 +190,18 @@ fn compute(op: Op, lanes: Operands, program: &Program, bias: ErrorBias) {
         Op::Load(count) => {
             let (tables, mask) = (&program.tables[..], Scalar::Unsigned(8 * count).mask());
             with_word!(8 * count, W => lanes.unary(move |address| {
-                let Address { start, offset, .. } = Address::unpack(address);
-                let bytes = tables.get(usize::from(start) + offset as usize..).and_then(<[u8]>::first_chunk);
+                let offset = Address::unpack(address).offset as usize;
+                let bytes = tables.get(offset..).and_then(<[u8]>::first_chunk);
                 W::truncate(bytes.map_or(JUNK, |bytes| u64::from_le_bytes(*bytes)) & mask)
             }));
         }
         Op::ExceedsTable(count) => lanes.unary(move |address| {
-            let Address { length, offset, .. } = Address::unpack(address);
+            let Address {
+                start,
+                length,
+                offset,
+            } = Address::unpack(address);
+            let offset = offset.wrapping_sub(start.into());
             u32::from(u64::from(offset) + u64::from(count) > u64::from(length))
         }),
     }

@@ -1,0 +1,181 @@
+//! The search of one symbol: its cases, and the module that judges its variants.
+
+use accuracy::Symbol;
+use anyhow::Result;
+use model::{Kernel, Mode, Program};
+use numerics::Scalar;
+use numerics::envelope::ErrorBias;
+use runner::Search;
+
+use crate::{libdevice, program};
+
+const CENTRES: usize = 2048;
+/// An odd number near 2^32 over the golden ratio, whose multiples spread over all encodings.
+const STRIDE: u32 = 0x9e37_79b9;
+
+fn input_bits(symbol: &Symbol) -> u32 {
+    symbol.arguments.iter().map(|it| it.bits()).sum()
+}
+
+/// Whether `symbol` has more inputs than the interpreter tries by itself. bf16 goes through f32.
+pub fn is_searched(symbol: &Symbol) -> bool {
+    input_bits(symbol) > 16 && symbol.format != numerics::format::Format::Bf16
+}
+
+/// The number of a `Scalar::Kind`.
+fn kind(ty: Scalar) -> u32 {
+    match ty {
+        Scalar::Float(_) => 0,
+        Scalar::Signed(_) => 1,
+        Scalar::Unsigned(_) => 2,
+    }
+}
+
+/// A search of so many `cases`: encodings in turn where they have 32 bits, and elsewhere round those that the
+/// interpreter would be given.
+pub fn plan(symbol: &Symbol, cases: u64) -> Search {
+    let is_enumerated = input_bits(symbol) == 32;
+    let is_exhaustive = is_enumerated && cases == 1 << 32;
+    let centres = if is_enumerated {
+        Vec::new()
+    } else {
+        symbol.random_cases(CENTRES)
+    };
+    let mut fields: Vec<u32> = symbol
+        .arguments
+        .iter()
+        .flat_map(|&it| [it.bits(), kind(it)])
+        .collect();
+    fields.resize(8, 0);
+    let (count, stride) = (
+        symbol.arguments.len(),
+        if is_exhaustive { 1 } else { STRIDE },
+    );
+    fields.extend([
+        count as u32,
+        symbol.format.bits(),
+        symbol.rounding() as u32,
+        stride,
+        centres.len() as u32,
+        0,
+    ]);
+    let head = fields
+        .chunks(2)
+        .map(|pair| u64::from(pair[0]) | u64::from(pair[1]) << 32);
+    Search {
+        reference: format!("reference_{}", symbol.function_name()),
+        plan: head
+            .chain(centres.iter().flat_map(|case| case[..count].to_vec()))
+            .collect(),
+        cases,
+        is_exhaustive,
+    }
+}
+
+/// The module that searches `kernels`.
+pub fn of_kernels(symbol: &Symbol, kernels: &[Kernel]) -> Result<String> {
+    let mut programs: Vec<&Program> = Vec::new();
+    let mut variants = Vec::new();
+    for kernel in kernels {
+        if !programs.contains(&&kernel.program) {
+            programs.push(&kernel.program);
+        }
+        let index = programs
+            .iter()
+            .position(|it| **it == kernel.program)
+            .unwrap_or_default();
+        variants.push((
+            index,
+            kernel.variant.compilation.mode,
+            kernel.variant.bias.unwrap_or(ErrorBias::UP),
+        ));
+    }
+    let functions = programs
+        .iter()
+        .enumerate()
+        .map(|(index, it)| program::function(&format!("program{index}"), it));
+    Ok(module(
+        symbol,
+        &functions.collect::<Result<Vec<_>>>()?,
+        &variants,
+    ))
+}
+
+/// The module that searches libdevice's function.
+pub fn of_libdevice(symbol: &Symbol) -> String {
+    module(
+        symbol,
+        &[libdevice::function("program0", symbol)],
+        &[(0, Mode::Default, ErrorBias::UP)],
+    )
+}
+
+fn module(symbol: &Symbol, functions: &[String], variants: &[(usize, Mode, ErrorBias)]) -> String {
+    let types = |types: &[Scalar]| -> String {
+        types
+            .iter()
+            .map(|&it| format!("{{{}, Scalar::Kind({})}},", it.bits(), kind(it)))
+            .collect()
+    };
+    let variant = |&(program, mode, bias): &(usize, Mode, ErrorBias)| {
+        let side = i32::from(bias == ErrorBias::UP) - i32::from(bias == ErrorBias::DOWN);
+        format!(
+            "{{{program}, Mode::{mode:?}, {{{side}, {}}}}},",
+            bias.seed()
+        )
+    };
+    let cases: String = (0..functions.len())
+        .map(|index| {
+            format!(
+                "        case {index}: faults = program{index}(bias, inputs, outputs); break;\n"
+            )
+        })
+        .collect();
+    // What is stored through the out-pointer comes as one word.
+    let last = symbol.results.len() - 1;
+    let unpacking = match symbol.stores() && symbol.width == 2 {
+        true => format!(
+            "outputs[{}] = outputs[{}] >> {};",
+            2 * last + 1,
+            2 * last,
+            symbol.results[last].bits()
+        ),
+        false => String::new(),
+    };
+    format!(
+        "#include \"search.h\"
+{}
+struct Symbol {{
+    static constexpr Format FORMAT{{{}}};
+    static constexpr Scalar ARGUMENTS[] = {{{}}}, RESULTS[] = {{{}}};
+    static constexpr u32 WIDTH = {};
+    static constexpr bool IS_NATIVE = {}, IS_RELAXED = {}, IS_COMPLEX = {};
+    static constexpr double OVERFLOW_SLACK = {};
+    static constexpr Variant VARIANTS[] = {{{}}};
+
+    INLINE static bool run(u32 program, Bias bias, const u64 *inputs, u64 *outputs) {{
+        bool faults;
+        switch (program) {{
+{cases}        default: __builtin_unreachable();
+        }}
+        {unpacking}
+        return faults;
+    }}
+}};
+KERNEL void measure(PARAMETERS) {{ search<Symbol>({{words, first, length}}, slots); }}
+#ifndef __NVPTX__
+KERNEL void call_variant(PARAMETERS) {{ call<Symbol>({{words, first, length}}, *(const u32 *)plan); }}
+#endif
+",
+        functions.concat(),
+        symbol.format.bits(),
+        types(&symbol.arguments),
+        types(&symbol.results),
+        symbol.width,
+        symbol.is_native(),
+        symbol.is_relaxed(),
+        symbol.is_complex(),
+        symbol.overflow_slack(),
+        variants.iter().map(variant).collect::<String>(),
+    )
+}
