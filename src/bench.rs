@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail, ensure};
-use benchmark::{Baseline, Measurement, Regression, Request, Table};
+use benchmark::{Baseline, Measurement, Model, Regression, Request, Table};
 use harness::Compiler;
 use toolchain::{Libraries, Selection, progress};
 
@@ -19,7 +19,7 @@ const JSON_VERSION: u32 = 1;
 /// Measure the cost of functions: the cycles that a wave executes, a static count, and registers
 #[derive(clap::Args)]
 pub struct Args {
-    /// Symbols, names (atan2_f32), families (atan2) or whole kernels (kernel_printf), with * as a wildcard [default: all of OCML]
+    /// Symbols, names (atan2_f32), families (atan2), whole kernels (kernel_printf) or unrolled ones (unrolled_pow_f64), with * as a wildcard [default: all of OCML]
     #[arg(value_name = "PATTERN")]
     patterns: Vec<String>,
     /// Another set of libraries, to measure beside the first
@@ -67,6 +67,7 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
         targets: &selection.targets,
         patterns: &args.patterns,
         flags: &args.flags,
+        model: baseline.as_ref().map(Baseline::model).unwrap_or_default(),
     };
     let shown = progress::show("Measuring");
     let tables = benchmark::measure(&ours, theirs.as_ref(), &request)?;
@@ -81,7 +82,7 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
         && regressions.as_ref().is_none_or(Vec::is_empty);
     let clang = setup.toolchain.version().to_string();
     if let Some(pending) = pending.filter(|_| passes) {
-        let baseline = Baseline::new(clang.clone(), &args.flags, &args.patterns, &tables);
+        let baseline = Baseline::new(clang.clone(), &request, &tables);
         let mut text = Vec::new();
         baseline.write(&mut text)?;
         pending.finish(text)?;
@@ -93,6 +94,7 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
             "version": JSON_VERSION,
             "clang": clang,
             "flags": args.flags,
+            "model": request.model as u32,
             "targets": tables,
             "skipped": selection.skipped,
             "regressions": regressions,
@@ -104,6 +106,12 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
             out,
             "Issue cycles of a wave by a model, with clang {clang} -O3{flags}"
         )?;
+        if request.model != Model::default() {
+            writeln!(
+                out,
+                "The model is the baseline's, of an earlier release; --save without --baseline takes the present one"
+            )?;
+        }
         write_skipped(&mut out, &selection.skipped)?;
         for table in &tables {
             writeln!(out)?;

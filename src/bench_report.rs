@@ -6,9 +6,10 @@ use benchmark::{Executed, Execution, Measurement, Regression, Row, Table};
 
 use crate::table;
 
-const COLUMNS: [&str; 6] = [
+const COLUMNS: [&str; 7] = [
     "typical",
     "diverging",
+    "narrow",
     "static",
     "vgprs",
     "sgprs",
@@ -102,9 +103,13 @@ fn ratios(
     (cycles.is_some() || instructions.is_some()).then(|| cells.collect())
 }
 
-fn executed(figures: Option<Executed>, digits: usize) -> [String; 2] {
-    [figures.map(|it| it.typical), figures.map(|it| it.diverging)]
-        .map(|value| figure(value, digits))
+fn executed(figures: Option<Executed>, digits: usize) -> [String; 3] {
+    [
+        figures.map(|it| it.typical),
+        figures.map(|it| it.diverging),
+        figures.and_then(|it| it.narrow),
+    ]
+    .map(|value| figure(value, digits))
 }
 
 fn figure(value: Option<f64>, digits: usize) -> String {

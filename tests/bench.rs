@@ -189,7 +189,7 @@ fn a_baseline_names_what_got_slower() {
         .json();
     let first = json!({"target": "gfx942", "symbol": "__ocml_square_f32", "figure": "typical", "before": 1.0, "after": 2.0});
     assert_eq!(narrowed["regressions"][0], first);
-    assert_eq!(narrowed["regressions"].as_array().unwrap().len(), 3);
+    assert_eq!(narrowed["regressions"].as_array().unwrap().len(), 4);
 
     bench(&["--baseline"], &cheap)
         .args(["--flag", "-ffast-math"])
@@ -200,7 +200,7 @@ fn a_baseline_names_what_got_slower() {
         .exits(2)
         .complains("none of these functions on gfx700");
     for (text, message) in [
-        ("{\"version\": 2}", "format version 2"),
+        ("{\"version\": 3}", "format version 3"),
         ("{\"version\": 1", "is not a baseline"),
     ] {
         fs::write(&saved, text).unwrap();
@@ -215,6 +215,44 @@ fn a_baseline_of_format_version_1_still_gates() {
     let report = command.arg(set.path()).exits(1).json();
     assert_eq!(report["regressions"][0]["symbol"], "__ocml_square_f32");
     assert_eq!(report["regressions"][0]["before"], 1.0);
+}
+
+/// f64 on gfx1100 and loads are dearer in the present model, and that alone is no regression.
+#[test]
+fn a_baseline_is_compared_under_its_own_model() {
+    let dir = tempfile::tempdir().unwrap();
+    let saved = dir.path().join("costs.json");
+    let bench = |line: &str| {
+        let mut command = gfxlibs(&format!(
+            "bench j0_f64 --target gfx1100 --clang clang-22 --json {line}"
+        ));
+        command.arg(&saved).arg("--libs").arg(dependency("amd"));
+        command
+    };
+    let typical = |report: &Value| {
+        report["targets"][0]["functions"][0]["executed"]["typical"]
+            .as_f64()
+            .unwrap()
+    };
+    let present = bench("--save").exits(0).json();
+    // The figures of AMD's routine under the first model.
+    fs::copy("tests/data/baseline-v1-amd.json", &saved).unwrap();
+    let earlier = bench("--baseline").exits(0).json();
+    assert_eq!([&present["model"], &earlier["model"]], [2, 1]);
+    assert!(typical(&present) > 1.8 * typical(&earlier));
+    assert_eq!(typical(&earlier).round(), 475.0);
+}
+
+#[test]
+fn an_unrolled_kernel_has_registers_and_occupancy() {
+    let mut command = gfxlibs(
+        "bench unrolled_exp10_f64 exp10_f64 --target gfx942 --clang clang-22 --json --libs",
+    );
+    let report = command.arg(dependency("amd")).exits(0).json();
+    let [once, unrolled] = [0, 1].map(|index| &report["targets"][0]["functions"][index]);
+    assert_eq!(unrolled["symbol"], "unrolled_exp10_f64");
+    assert!(unrolled["cost"]["occupancy"].is_u64() && once["executed"]["narrow"].is_f64());
+    assert!(costs(&report)[1] > 10 * costs(&report)[0]);
 }
 
 #[test]

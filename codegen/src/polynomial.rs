@@ -25,16 +25,20 @@ impl<T: Copy> ByFormat<T> {
 impl<F: Float> Val<F> {
     /// c₀ + c₁x + c₂x² + … by Horner's rule, with [`mad`](Self::mad).
     pub fn poly(self, coefficients: &[f64]) -> Self {
+        self.horner(coefficients, |sum, coefficient| sum.mad(self, coefficient))
+    }
+
+    /// The same with [`fma`](Self::fma).
+    pub fn fused_poly(self, coefficients: &[f64]) -> Self {
+        self.horner(coefficients, |sum, coefficient| sum.fma(self, coefficient))
+    }
+
+    fn horner(self, coefficients: &[f64], step: impl Fn(Self, f64) -> Self) -> Self {
         let (&highest, lower) = coefficients
             .split_last()
             .expect("no polynomial was fitted for this width");
         if F::KIND != Kind::F64 {
-            return lower
-                .iter()
-                .rev()
-                .fold(Val::of(highest), |sum, &coefficient| {
-                    sum.mad(self, coefficient)
-                });
+            return lower.iter().copied().rfold(Val::of(highest), step);
         }
         // The same values, with the partial sums alternating in sign. An operand that is negated
         // rules out `v_fmac_f64`, which would need each coefficient moved into two vector registers.

@@ -70,9 +70,10 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         .map(|it| Symbol::parse(it));
     let symbols = symbols.collect::<Result<Vec<_>, _>>()?;
     let wants = |kind: &str| arguments.only.as_deref().is_none_or(|only| only == kind);
-    let searched: Vec<&Symbol> = symbols
+    let searched: Vec<Symbol> = symbols
         .iter()
         .filter(|it| wants("searches") && is_searched(it))
+        .cloned()
         .collect();
     let timed: Vec<&Symbol> = symbols
         .iter()
@@ -107,7 +108,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
             if searched.is_empty() {
                 Ok(())
             } else {
-                bundle.add_references()
+                bundle.add_references(&searched)
             }
         },
         || jobs.collect::<Result<Vec<_>>>(),

@@ -28,13 +28,23 @@ fn compiler(libdevice: Option<&std::path::Path>) -> Compiler {
     .unwrap()
 }
 
+/// The symbols that have a search, less the packed forms, which share the references of the others.
+fn searched() -> Vec<Symbol> {
+    let symbols = OURS.exports().iter().map(|it| Symbol::parse(it).unwrap());
+    symbols
+        .filter(|it| retarget::is_searched(it) && it.width == 1)
+        .collect()
+}
+
 /// A compiler for the host, and a bundle that has the references.
 static HOST: LazyLock<(Compiler, TempDir)> = LazyLock::new(|| {
     let (compiler, dir) = (
         compiler(None),
         tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap(),
     );
-    bundle(&compiler, &dir, &OURS).add_references().unwrap();
+    bundle(&compiler, &dir, &OURS)
+        .add_references(&searched())
+        .unwrap();
     (compiler, dir)
 });
 
@@ -77,10 +87,7 @@ fn tolerance(symbol: &Symbol) -> f64 {
 
 #[test]
 fn each_reference_agrees_with_mpfr() {
-    let symbols = OURS.exports().iter().map(|it| Symbol::parse(it).unwrap());
-    let symbols: Vec<Symbol> = symbols
-        .filter(|it| retarget::is_searched(it) && it.width == 1)
-        .collect();
+    let symbols = searched();
     assert!(symbols.len() > 300);
     LazyLock::force(&HOST);
     let disagreement = |symbol: &Symbol| {
@@ -255,7 +262,7 @@ fn a_timing_computes_its_function_and_compiles_for_a_gpu() {
     let job = bundle(&HOST.0, &HOST.1, &OURS).timing(&symbol).unwrap();
     let (_, timing) = worker().run(&job).unwrap().timings[0];
     assert!(
-        timing.picoseconds > 0.0 && (1e-4..22027.0).contains(&timing.mean),
+        timing.picoseconds > 0.0 && (1e-4..22027.0).contains(&timing.mean.unwrap()),
         "{timing:?}"
     );
 
@@ -285,12 +292,9 @@ fn clang_tidy_accepts_the_sources() {
         in_repository("lab/retarget/cpp/.clang-tidy"),
     );
     let all = compiler.sources().join("all.cpp");
-    std::fs::write(&all, "#include \"search.h\"\n#include \"timing.h\"\ntemplate struct Int<32, true>;\ntemplate struct Float<32, true>;\n").unwrap();
+    std::fs::write(&all, "#include \"search.h\"\n#include \"timing.h\"\n#include \"references.h\"\ntemplate struct Int<32, true>;\ntemplate struct Float<32, true>;\n").unwrap();
     let mut tidy = Command::new("clang-tidy-22");
-    tidy.arg("--config-file")
-        .arg(configuration)
-        .arg(all)
-        .arg(compiler.sources().join("references.cpp"));
+    tidy.arg("--config-file").arg(configuration).arg(all);
     let output = tidy
         .args([
             "--quiet",

@@ -1,6 +1,6 @@
 //! Remainders, which are exact however far apart the exponents lie.
 
-use codegen::{Bound, Float, Private, Ptr, Val, f16, per_element, repeat_while, select};
+use codegen::{Bound, Float, Private, Ptr, Val, f16, per_element, repeat_while, select, when};
 
 use crate::declare::{Function, function, in_every_format};
 use crate::support::{recip, two_to};
@@ -64,14 +64,17 @@ fn divide<F: Float>(x: Val<F>, y: Val<F>) -> Division<F> {
 /// x - n·y with n = trunc(x/y), which has the sign of x.
 fn fmod<F: Float>(x: Val<F>, y: Val<F>) -> Val<F> {
     per_element((x, y), |(x, y)| {
-        let Division {
-            rest,
-            divisor,
-            exponent,
-            ..
-        } = divide::<F::Work>(x.to(), y.to());
-        let magnitude = select(rest.lt(0.0), rest + divisor, rest).ldexp(exponent);
-        select(x.abs().lt(y.abs()), x, magnitude.to::<F>().copysign(x))
+        let reduced = || {
+            let Division {
+                rest,
+                divisor,
+                exponent,
+                ..
+            } = divide::<F::Work>(x.to(), y.to());
+            let magnitude = select(rest.lt(0.0), rest + divisor, rest).ldexp(exponent);
+            magnitude.to::<F>().copysign(x)
+        };
+        when(!x.abs().lt(y.abs()), reduced, x)
     })
 }
 

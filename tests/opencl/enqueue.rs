@@ -138,7 +138,12 @@ fn settings() -> Vec<Setting> {
         Setting::new("gfx1201"),
     ];
     if is_long() {
-        settings.extend(Setting::all());
+        // The compilers have faults of their own with blocks on gfx7.
+        settings.extend(
+            Setting::all()
+                .into_iter()
+                .filter(|it| it.target.processor.generation() > 7),
+        );
     }
     settings
         .into_iter()

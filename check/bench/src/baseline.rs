@@ -10,14 +10,14 @@ use serde_json::json;
 use toolchain::input;
 
 use crate::figures::{Row, Table};
-use crate::{Cost, Executed, Execution, Measurement};
+use crate::{Cost, Executed, Execution, Measurement, Model, Request};
 
-const VERSION: u32 = 1;
 const MAX_BYTES: u64 = 64 << 20;
 
 /// The costs of one run of `bench`, with what it was asked.
 #[derive(Debug, Deserialize)]
 pub struct Baseline {
+    /// That of its format, which is also that of its model.
     version: u32,
     /// The version of the compiler.
     pub clang: String,
@@ -44,7 +44,7 @@ pub struct Regression {
     pub target: String,
     /// The export.
     pub symbol: String,
-    /// `typical`, `diverging`, `instructions`, `vgprs` or `scratch_bytes`.
+    /// `typical`, `diverging`, `narrow`, `instructions`, `vgprs` or `scratch_bytes`.
     pub figure: &'static str,
     /// Its value in the baseline.
     pub before: f64,
@@ -73,10 +73,11 @@ impl Entry {
         Some(Self { cost, executed })
     }
 
-    fn figures(self) -> [(&'static str, Option<f64>); 5] {
+    fn figures(self) -> [(&'static str, Option<f64>); 6] {
         [
             ("typical", self.executed.map(|cycles| cycles.typical)),
             ("diverging", self.executed.map(|cycles| cycles.diverging)),
+            ("narrow", self.executed.and_then(|cycles| cycles.narrow)),
             ("instructions", Some(self.cost.instructions.into())),
             ("vgprs", Some(self.cost.vgprs.into())),
             ("scratch_bytes", Some(self.cost.scratch_bytes.into())),
@@ -86,7 +87,7 @@ impl Entry {
 
 impl Baseline {
     /// The baseline of `tables`.
-    pub fn new(clang: String, flags: &[String], patterns: &[String], tables: &[Table]) -> Self {
+    pub fn new(clang: String, request: &Request, tables: &[Table]) -> Self {
         let entry = |row: &Row| Some((row.symbol.clone(), Entry::of(row)?));
         let entries = |table: &Table| {
             (
@@ -95,10 +96,10 @@ impl Baseline {
             )
         };
         Self {
-            version: VERSION,
+            version: request.model as u32,
             clang,
-            flags: flags.to_vec(),
-            patterns: patterns.to_vec(),
+            flags: request.flags.to_vec(),
+            patterns: request.patterns.to_vec(),
             costs: tables.iter().map(entries).collect(),
         }
     }
@@ -115,7 +116,7 @@ impl Baseline {
         let malformed =
             |error: serde_json::Error| BaselineError::Malformed(path.to_owned(), error.to_string());
         match serde_json::from_slice(text).map_err(malformed)? {
-            Versioned { version } if version > VERSION => {
+            Versioned { version } if version > Model::default() as u32 => {
                 Err(BaselineError::TooNew(path.to_owned(), version))
             }
             _ => serde_json::from_slice(text).map_err(malformed),
@@ -149,6 +150,15 @@ impl Baseline {
             format!("\"costs\": {}", lines(costs.iter().map(target).collect())),
         ];
         writeln!(out, "{}", lines(fields))
+    }
+
+    /// The model that its figures are of.
+    pub fn model(&self) -> Model {
+        if self.version < 2 {
+            Model::First
+        } else {
+            Model::Second
+        }
     }
 
     /// The ids of its targets.

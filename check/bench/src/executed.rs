@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use emu::Model;
 use harness::batch::Outcome;
 use harness::calls::{self, Call, Conditions, Route};
 use harness::ir::Export;
@@ -22,6 +23,7 @@ pub(super) fn measure_all(
     target: Target,
     exports: &Interfaces,
     flags: &[String],
+    model: Model,
 ) -> Result<BTreeMap<String, Execution>, Error> {
     let flags = [flags, &INLINE_EVERYTHING.map(String::from)].concat();
     let compiled = calls::compile(compiler, target, exports, &flags, Route::OutOfLine)?;
@@ -31,7 +33,7 @@ pub(super) fn measure_all(
         .flat_map(|library| &library.exports)
         .collect();
     let measure = |((symbol, call), export): (Outcome<Call>, &Export)| {
-        let execution = execute(&call.ok()?, export);
+        let execution = execute(&call.ok()?, export, model);
         Some((
             symbol,
             execution.map_or_else(|error| Execution::Failed { error }, Execution::Cycles),
@@ -44,17 +46,18 @@ pub(super) fn measure_all(
         .collect())
 }
 
-fn execute(call: &Call, export: &Export) -> Result<Executed, String> {
+fn execute(call: &Call, export: &Export, model: Model) -> Result<Executed, String> {
     let cycles = |spread| {
         let columns = inputs::columns(export.name(), &call.signature().arguments, spread);
         let returned = call.run(&columns, Conditions::default());
         let statistics = returned.map_err(|fault| fault.to_string())?.statistics;
-        let mean = statistics.cycles_in_calls.total() as f64 / statistics.waves as f64;
+        let mean = statistics.cycles_in_calls.under(model) as f64 / statistics.waves as f64;
         // There is no call, and so no return, where the result is a constant.
         Ok::<_, String>((mean - RETURN_CYCLES).max(0.0))
     };
     Ok(Executed {
         typical: cycles(Spread::Typical)?,
         diverging: cycles(Spread::Diverging)?,
+        narrow: Some(cycles(Spread::Narrow)?),
     })
 }

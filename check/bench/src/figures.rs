@@ -40,6 +40,9 @@ pub struct Executed {
     pub typical: f64,
     /// With arguments from its whole domain, so that the lanes take different paths.
     pub diverging: f64,
+    /// With arguments that are all small, so that they may all take a short path. A whole kernel has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub narrow: Option<f64>,
 }
 
 /// What a function executes, or why it did not run to its end.
@@ -138,6 +141,10 @@ impl Row {
             executed_ratio: both_executed.map(|(ours, theirs)| Executed {
                 typical: ours.typical / theirs.typical,
                 diverging: ours.diverging / theirs.diverging,
+                narrow: ours
+                    .narrow
+                    .zip(theirs.narrow)
+                    .map(|(ours, theirs)| ours / theirs),
             }),
         }
     }
@@ -150,11 +157,15 @@ impl Table {
             |ratio: fn(&Row) -> Option<f64>| geometric_mean(functions.iter().filter_map(ratio));
         let means = mean(|row| Some(row.executed_ratio?.typical))
             .zip(mean(|row| Some(row.executed_ratio?.diverging)));
+        let narrow = mean(|row| row.executed_ratio?.narrow);
         Table {
             target,
             geometric_mean: mean(|row| row.ratio),
-            executed_geometric_mean: means
-                .map(|(typical, diverging)| Executed { typical, diverging }),
+            executed_geometric_mean: means.map(|(typical, diverging)| Executed {
+                typical,
+                diverging,
+                narrow,
+            }),
             functions,
         }
     }

@@ -13,6 +13,8 @@ pub(super) enum Spread {
     Typical,
     /// Evenly over the encodings in the domain, and so over its orders of magnitude.
     Diverging,
+    /// Evenly over the part of the typical range that is below 1 in size, or if there is none, below 2.
+    Narrow,
 }
 
 /// The typical range and the domain of what is no function of OCML, such as an integer builtin.
@@ -27,6 +29,9 @@ pub(super) fn columns(symbol: SymbolName, arguments: &[Scalar], spread: Spread) 
         let draw = |_| match spread {
             Spread::Typical => random.between(scalar, typical),
             Spread::Diverging => random.encoding_within(scalar, domain),
+            Spread::Narrow => {
+                random.between(scalar, (typical.0.max(-1.0), typical.0.max(0.0) + 1.0))
+            }
         };
         (0..CASES).map(draw).collect()
     };
@@ -45,7 +50,7 @@ pub(super) fn arrays(format: Format, ranges: &[Range]) -> Vec<u64> {
 pub(super) fn sizes(spread: Spread) -> Vec<u32> {
     let mut random = SplitMix(0);
     let size = |_| match spread {
-        Spread::Typical => 64,
+        Spread::Typical | Spread::Narrow => 64,
         Spread::Diverging => 1 + ((random.next() % 2048) >> (random.next() % 8)) as u32,
     };
     (0..CASES).map(size).collect()

@@ -7,8 +7,9 @@ mod inputs;
 mod kernels;
 mod listing;
 mod static_cost;
+mod unrolled;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
 use harness::prelude::Prelude;
 use harness::{Compiler, Error, Interfaces};
@@ -17,7 +18,9 @@ use targets::Target;
 use toolchain::progress;
 
 use crate::figures::Measurements;
+use crate::static_cost::Calls;
 pub use baseline::{Baseline, BaselineError, Regression};
+pub use emu::Model;
 pub use figures::{Cost, Executed, Execution, Measured, Measurement, Row, Table, geometric_mean};
 pub use kernels::{math_kernel_outputs, math_kernels};
 
@@ -31,7 +34,12 @@ pub struct Request<'a> {
     pub patterns: &'a [String],
     /// Flags for clang, after `-O3`.
     pub flags: &'a [String],
+    /// The model of costs.
+    pub model: Model,
 }
+
+/// The exports of one set that are to be called in one way.
+type Chosen = Vec<(Calls, Interfaces)>;
 
 /// Measures the libraries of `ours`, and the same symbols in those of `theirs`.
 pub fn measure(
@@ -49,37 +57,63 @@ pub fn measure(
         .cloned()
         .partition(|pattern| pattern.starts_with(kernels::PREFIX));
     let kernels = kernels::select(&of_kernels)?;
-    let mut our_exports = Interfaces::read(ours, request.targets)?;
-    our_exports.narrow(&of_exports)?;
-    let theirs = theirs
-        .map(|compiler| {
-            let wanted: HashSet<&str> = our_exports.symbols().collect();
+    let (of_unrolled, of_exports): (Vec<_>, Vec<_>) = of_exports
+        .into_iter()
+        .partition(|it| it.starts_with(unrolled::PREFIX));
+    let mut our_exports: Chosen = vec![(Calls::Once, Interfaces::read(ours, request.targets)?)];
+    our_exports[0].1.narrow(&of_exports)?;
+    if !of_unrolled.is_empty() {
+        let mut exports = Interfaces::read(ours, request.targets)?;
+        unrolled::select(&mut exports, &of_unrolled)?;
+        our_exports.push((Calls::Unrolled, exports));
+    }
+    let same_in = |compiler| {
+        let same = |(calls, own): &(Calls, Interfaces)| {
+            let wanted: HashSet<&str> = own.symbols().collect();
             let mut exports = Interfaces::read(compiler, request.targets)?;
             exports.retain(|symbol| wanted.contains(symbol));
-            Ok::<_, Error>((compiler, exports))
-        })
-        .transpose()?;
+            Ok((*calls, exports))
+        };
+        Ok((
+            compiler,
+            our_exports
+                .iter()
+                .map(same)
+                .collect::<Result<Chosen, Error>>()?,
+        ))
+    };
+    let theirs: Result<_, Error> = theirs.map(same_in).transpose();
+    let theirs = theirs?;
 
-    let their_exports = theirs.iter().map(|(_, exports)| exports);
-    for exports in [&our_exports].into_iter().chain(their_exports) {
+    let their_exports = theirs.iter().flat_map(|(_, exports)| exports);
+    for (calls, exports) in our_exports.iter().chain(their_exports) {
         for &target in request.targets {
             // Each export is compiled for its static count, and again to be run.
-            let compilations = 1 + usize::from(emu::supports(target.processor));
-            progress::expect(compilations * exports.count(target));
+            let is_run = *calls == Calls::Once && emu::supports(target.processor);
+            progress::expect((1 + usize::from(is_run)) * exports.count(target));
         }
     }
 
     let flags = [&["-O3".to_owned()], request.flags].concat();
     let measure_target = |&target: &Target| {
-        let measure_set = |compiler, exports| {
-            let prelude = &Prelude::new(compiler, target, &flags)?;
-            let costs = static_cost::measure_all(prelude, exports)?;
-            let executions = match emu::supports(target.processor) {
-                true => executed::measure_all(compiler, target, exports, &flags)?,
-                false => BTreeMap::new(),
-            };
-            let mut measurements = Measurements { costs, executions };
-            kernels::measure(compiler, target, &flags, &kernels, &mut measurements)?;
+        let measure_set = |compiler, chosen: &Chosen| {
+            let (prelude, model) = (&Prelude::new(compiler, target, &flags)?, request.model);
+            let mut measurements = Measurements::default();
+            for (calls, exports) in chosen {
+                let costs = static_cost::measure_all(prelude, exports, *calls, model)?.into_iter();
+                if *calls == Calls::Unrolled {
+                    measurements
+                        .costs
+                        .extend(costs.map(|(symbol, cost)| (unrolled::name(&symbol), cost)));
+                    continue;
+                }
+                measurements.costs.extend(costs);
+                if emu::supports(target.processor) {
+                    measurements.executions =
+                        executed::measure_all(compiler, target, exports, &flags, model)?;
+                }
+            }
+            kernels::measure(compiler, target, &flags, model, &kernels, &mut measurements)?;
             Ok::<_, Error>(measurements)
         };
         let against = theirs

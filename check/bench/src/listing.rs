@@ -143,7 +143,10 @@ mod tests {
 
     #[test]
     fn callees_count_once_for_each_call() {
-        let listing = Listing::parse(ASSEMBLY, Weights::of(Processor::named("gfx942").unwrap()));
+        let listing = Listing::parse(
+            ASSEMBLY,
+            Weights::of(Processor::named("gfx942").unwrap(), Default::default()),
+        );
         let twice = Cost {
             instructions: 4 + 1 + 4,
             vgprs: 3,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use emu::Weights;
+use emu::{Model, Weights};
 use harness::batch::{self, Attempt, Task};
 use harness::diagnostics::Failure;
 use harness::ir::Export;
@@ -12,42 +12,75 @@ use harness::{Error, Interfaces, REPORT_DROPPED_BODIES};
 
 use crate::figures::Measurement;
 use crate::listing::Listing;
+use crate::unrolled;
+
+/// How an export is called.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Calls {
+    /// By a function that does nothing else, into which it is inlined.
+    Once,
+    /// By an [unrolled](crate::unrolled) kernel, where the compiler decides whether to inline it.
+    Unrolled,
+}
 
 /// The cost of each of `exports`, by symbol.
 pub(super) fn measure_all(
     prelude: &Prelude,
     exports: &Interfaces,
+    calls: Calls,
+    model: Model,
 ) -> Result<BTreeMap<String, Measurement>, Error> {
-    let outcomes = batch::each_export(&Counting(prelude), exports)?.into_iter();
+    let outcomes = batch::each_export(
+        &Counting {
+            prelude,
+            calls,
+            model,
+        },
+        exports,
+    )?
+    .into_iter();
     let failed = |error| Measurement::Failed { error };
     Ok(outcomes
         .map(|(symbol, cost)| (symbol, cost.unwrap_or_else(failed)))
         .collect())
 }
 
-struct Counting<'a>(&'a Prelude<'a>);
+struct Counting<'a> {
+    prelude: &'a Prelude<'a>,
+    calls: Calls,
+    model: Model,
+}
 
 impl Task<Export> for Counting<'_> {
     type Output = Measurement;
 
     fn prelude(&self) -> &Prelude<'_> {
-        self.0
+        self.prelude
     }
 
     fn wrap<'t>(&self, export: &'t Export) -> (&'t Export, String) {
-        (export, wrapper::function(export))
+        match self.calls {
+            Calls::Once => (export, wrapper::function(export)),
+            Calls::Unrolled => (export, unrolled::kernel(export, self.prelude.math_flags())),
+        }
     }
 
     fn finish(&self, module: &Module, batch: &[Export]) -> Result<Attempt<Measurement>, Error> {
         let mut clang = module.clang();
-        clang.args(INLINE_EVERYTHING).arg(REPORT_DROPPED_BODIES);
-        let output = self.0.compiler.run(clang.args(["-S", "-o", "-"]))?;
+        if self.calls == Calls::Once {
+            clang.args(INLINE_EVERYTHING);
+        }
+        clang.arg(REPORT_DROPPED_BODIES);
+        let output = self.prelude.compiler.run(clang.args(["-S", "-o", "-"]))?;
         let text = output.stdout.clone();
         let said = Failure::of(output);
         if said.has_errors() {
             return Ok(Err(said));
         }
-        let listing = Listing::parse(&text, Weights::of(self.0.target.processor));
+        let listing = Listing::parse(
+            &text,
+            Weights::of(self.prelude.target.processor, self.model),
+        );
         let measure = |export| match listing.cost(&wrapper::name(export, &Site::Lane)) {
             Ok(cost) => Measurement::Cost(cost),
             Err(symbol) => Measurement::Failed {

@@ -5,7 +5,7 @@ use std::ops::AddAssign;
 use serde::{Deserialize, Serialize};
 use targets::{Feature, Processor};
 
-use crate::weights::{Weights, is_narrow_transcendental};
+use crate::weights::{Model, Weights, is_narrow_transcendental};
 
 /// Instructions that only tell the hardware how to wait or to schedule, and take no issue slot.
 pub(crate) const HINTS: [&str; 7] = [
@@ -18,6 +18,20 @@ pub(crate) const HINTS: [&str; 7] = [
     "s_version",
 ];
 
+/// What each 32 bits of a load from each lane cost. The four SIMDs of a compute unit share one path from the
+/// cache, which takes as long for a wave's words as a SIMD does for an instruction.
+const LOADED_WORD: u64 = 4;
+
+/// The words of a load whose mnemonic ends in `size`.
+fn words(size: &str) -> u64 {
+    match size {
+        "dwordx2" | "b64" => 2,
+        "dwordx3" | "b96" => 3,
+        "dwordx4" | "b128" => 4,
+        _ => 1,
+    }
+}
+
 /// Issue cycles, by the unit that an instruction goes to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cycles {
@@ -27,6 +41,9 @@ pub struct Cycles {
     pub scalar: u64,
     /// Instructions that go to memory or the LDS.
     pub memory: u64,
+    /// The part of those that the first model did not count.
+    #[serde(skip)]
+    added: u64,
 }
 
 impl Cycles {
@@ -34,6 +51,11 @@ impl Cycles {
     #[inline]
     pub fn total(&self) -> u64 {
         self.vector + self.scalar + self.memory
+    }
+
+    /// The same under `model`.
+    pub fn under(&self, model: Model) -> u64 {
+        self.total() - if model == Model::First { self.added } else { 0 }
     }
 }
 
@@ -43,6 +65,7 @@ impl AddAssign for Cycles {
         self.vector += other.vector;
         self.scalar += other.scalar;
         self.memory += other.memory;
+        self.added += other.added;
     }
 }
 
@@ -58,7 +81,8 @@ pub(crate) struct Issue {
 
 impl Issue {
     pub fn of(mnemonic: &str, wait_states: u32, processor: &Processor) -> Self {
-        let weights = Weights::of(processor);
+        let [first, weights] =
+            [Model::First, Model::Second].map(|model| Weights::of(processor, model));
         let (mut cycles, mut unit_cycles) = (Cycles::default(), 0);
         match mnemonic.split('_').collect::<Vec<_>>()[..] {
             _ if HINTS.iter().any(|hint| mnemonic.starts_with(hint)) => {}
@@ -68,7 +92,18 @@ impl Issue {
             {
                 (cycles.vector, unit_cycles) = (1, weights.cost(mnemonic).into());
             }
-            ["v", ..] => cycles.vector = weights.cost(mnemonic).into(),
+            ["v", ..] => {
+                cycles.vector = weights.cost(mnemonic).into();
+                cycles.added = cycles.vector - u64::from(first.cost(mnemonic));
+            }
+            [
+                "buffer" | "flat" | "global" | "scratch",
+                "load",
+                ref size @ ..,
+            ] => {
+                cycles.memory = LOADED_WORD * words(size.first().unwrap_or(&""));
+                cycles.added = cycles.memory - 1;
+            }
             ["s", "nop"] => cycles.scalar = wait_states.into(),
             ["s", "load" | "buffer", ..] => cycles.memory = 1,
             ["s", ..] => cycles.scalar = 1,
@@ -100,6 +135,7 @@ impl Clock {
     pub fn issue(&mut self, issue: &Issue, lanes: usize) -> Cycles {
         let passes = if lanes > issue.alu_lanes { 2 } else { 1 };
         let mut cycles = issue.cycles;
+        cycles.added *= if cycles.vector > 0 { passes } else { 1 };
         cycles.vector *= passes;
         if issue.unit_cycles == 0 {
             self.unit_busy = self.unit_busy.saturating_sub(cycles.total());

@@ -29,4 +29,4 @@ pub use instruction::Instruction;
 pub use memory::Location;
 pub use mode::Mode;
 pub use observer::{Access, Observer};
-pub use weights::Weights;
+pub use weights::{Model, Weights};

@@ -4,6 +4,16 @@
 
 use targets::{Feature, Processor};
 
+/// A version of the model of costs. Saved baselines name theirs, and are compared under it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Model {
+    /// f64 takes 16 cycles wherever it is slow, and any load takes 1.
+    First = 1,
+    /// The present one.
+    #[default]
+    Second,
+}
+
 /// The cost of each class of instruction on one generation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Weights {
@@ -33,13 +43,18 @@ pub(crate) fn is_narrow_transcendental(mnemonic: &str) -> bool {
 
 impl Weights {
     /// The weights of `processor`.
-    pub fn of(processor: &Processor) -> Self {
+    pub fn of(processor: &Processor, model: Model) -> Self {
+        let slow_double = if model == Model::Second && processor.generation() >= 11 {
+            32
+        } else {
+            16
+        };
         let unless = |feature, cost| if processor.has(feature) { 1 } else { cost };
         Weights {
             fma: unless(Feature::FastFma, 4),
             transcendental: 4,
-            double: unless(Feature::FullRateF64, 16),
-            double_transcendental: unless(Feature::FullRateF64, 16).max(4),
+            double: unless(Feature::FullRateF64, slow_double),
+            double_transcendental: unless(Feature::FullRateF64, slow_double).max(4),
             conversion: unless(Feature::FullRateConversion, 4),
             multiply: unless(Feature::FullRateMultiply, 4),
         }
@@ -89,15 +104,16 @@ mod tests {
             ("v_fma_f32", [4, 1, 1, 1]),
             ("v_exp_f16_e32", [4, 4, 4, 4]),
             ("v_frexp_exp_i32_f32", [1, 1, 1, 1]),
-            ("v_fma_f64", [16, 16, 1, 16]),
-            ("v_rsq_f64_e32", [16, 16, 4, 16]),
+            ("v_fma_f64", [16, 16, 1, 32]),
+            ("v_rsq_f64_e32", [16, 16, 4, 32]),
             ("v_cvt_f32_f16_e32", [1, 1, 1, 1]),
             ("v_cvt_i32_f32_e32", [4, 4, 4, 1]),
             ("v_mad_u64_u32", [4, 4, 1, 4]),
             ("v_mfma_f64_16x16x4_f64", [8, 8, 8, 8]),
             ("v_mul_hi_u32_u24", [1, 1, 1, 1]),
         ] {
-            let cost = |name| Weights::of(Processor::named(name).unwrap()).cost(mnemonic);
+            let cost =
+                |name| Weights::of(Processor::named(name).unwrap(), Model::Second).cost(mnemonic);
             assert_eq!(processors.map(cost), costs, "{mnemonic}");
         }
     }

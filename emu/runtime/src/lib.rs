@@ -19,7 +19,7 @@ mod sanitizer;
 mod schedule;
 mod start;
 
-pub use emu_core::{Cause, Cycles, Weights};
+pub use emu_core::{Cause, Cycles, Model, Weights};
 
 pub use device::Device;
 pub use fault::Fault;

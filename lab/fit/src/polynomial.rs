@@ -15,6 +15,11 @@ pub fn round(format: Format, value: impl Into<Real>) -> f64 {
     Float::with_val(format.precision(), value.into().mpfr()).to_f64()
 }
 
+/// The bits of an f64 whose lower word is zero. Such a constant takes one move, or fits in its instruction.
+const SHORT_BITS: i32 = 21;
+/// The share by which short coefficients may raise the error.
+const SHORT_SLACK: f64 = 0.15;
+
 type Function = Arc<dyn Fn(Real) -> Real + Send + Sync>;
 
 /// A polynomial to be found: P(x) ≈ `function`(x) from `low` to `high`.
@@ -72,7 +77,8 @@ impl Polynomial {
         }
     }
 
-    pub fn fit(&self) -> Result<Fitted> {
+    /// With `is_immediate`, the coefficients are to be constants in the code, and not a table's.
+    pub fn fit(&self, is_immediate: bool) -> Result<Fitted> {
         let grid = self.grid()?;
         let ideal = remez::minimax(&grid, self.terms)?;
         let nearest: Vec<f64> = ideal.coefficients.iter().map(Float::to_f64).collect();
@@ -80,20 +86,56 @@ impl Polynomial {
         if self.terms == 1 {
             return Ok(one_by_one);
         }
-        let precision = self.format.precision() as i32;
-        let fraction_bits: Vec<i32> = ideal
-            .coefficients
-            .iter()
-            .map(|c| precision - c.get_exp().unwrap_or(0))
-            .collect();
         let points: Vec<&Sample> = ideal.crossings.iter().map(|&index| &grid[index]).collect();
-        let together = self.judge(&sollya::fpminimax(&points, &fraction_bits)?, &grid);
+        let with_short = |count: usize| {
+            let precision = |power| {
+                if power + count < self.terms {
+                    self.format.precision() as i32
+                } else {
+                    SHORT_BITS
+                }
+            };
+            let coefficients = ideal.coefficients.iter().enumerate();
+            let fraction_bits =
+                coefficients.map(|(power, c)| precision(power) - c.get_exp().unwrap_or(0));
+            anyhow::Ok(self.judge(
+                &sollya::fpminimax(&points, &Vec::from_iter(fraction_bits))?,
+                &grid,
+            ))
+        };
         // Lattice reduction is a heuristic, and sometimes loses to plain rounding.
-        Ok(if together.error <= one_by_one.error {
+        let together = with_short(0)?;
+        let best = if together.error <= one_by_one.error {
             together
         } else {
             one_by_one
-        })
+        };
+        if is_immediate && self.format == Format::F64 {
+            let limit = (1.0 + SHORT_SLACK) * best.error;
+            for count in (1..=self.short_terms(&nearest, &grid, limit)).rev() {
+                let fitted = with_short(count)?;
+                if fitted.error <= limit {
+                    return Ok(fitted);
+                }
+            }
+        }
+        Ok(best)
+    }
+
+    /// How many of the highest `coefficients` could be short, and each add less than `error`. The lower ones
+    /// take up all of such a rounding but its share in one Chebyshev polynomial.
+    fn short_terms(&self, coefficients: &[f64], grid: &[Sample], error: f64) -> usize {
+        let weight = grid[grid.len() / 2].weight.to_f64();
+        let quarter = (self.high - self.low).to_f64() / 4.0;
+        let is_harmless = |&(power, c): &(usize, &f64)| {
+            c.abs() * quarter.powi(power as i32) * weight < error * 2f64.powi(SHORT_BITS)
+        };
+        coefficients
+            .iter()
+            .enumerate()
+            .rev()
+            .take_while(is_harmless)
+            .count()
     }
 
     fn judge(&self, candidate: &[f64], grid: &[Sample]) -> Fitted {
@@ -144,7 +186,7 @@ mod tests {
     fn the_error_equioscillates_and_is_as_large_as_is_printed() {
         let fitted = approximate(-0.5, 0.5, Real::exp)
             .with(7, Format::F64)
-            .fit()
+            .fit(false)
             .unwrap();
         let error = |step: i32| {
             let x = f64::from(step) / 2e4;

@@ -170,7 +170,7 @@ impl Entry {
 
 impl Row {
     fn render(&self, indent: &str) -> Result<String> {
-        let fitted = self.polynomial.fit()?;
+        let fitted = self.polynomial.fit(self.head.is_empty())?;
         let format = self.polynomial.format;
         let mut numbers: Vec<String> = self
             .head

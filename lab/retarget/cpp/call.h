@@ -34,7 +34,7 @@ struct Call {
     INLINE Call &exactly_if(bool is_fixed, double value) { return is_fixed ? exactly(value) : state({}); }
 
     // What lies far outside the format's range must be an infinity or a zero.
-    template <class R> OUT_OF_LINE Call &in_units(R exact, double unit, bool may_vanish) {
+    template <class R> INLINE Call &in_units(R exact, double unit, bool may_vanish) {
         double value = nearest(exact);
         if constexpr (IS_WIDE<R>)
             value = exact.exponent == 1023 ? clamp(value, -F64.max_finite(), F64.max_finite()) : value;

@@ -9,7 +9,7 @@ template <class R> struct Complex {
     INLINE Complex over_i() const { return {im, -re}; }
 };
 
-template <class R> OUT_OF_LINE Complex<R> complex_sqrt(R x, R y) {
+template <class R> INLINE Complex<R> complex_sqrt(R x, R y) {
     const R larger = sqrt(0.5 * (hypot(x, y) + abs(x))), smaller = 0.5 * abs(y) / larger;
     return is_negative(x) ? Complex<R>{smaller, with_sign(larger, is_negative(y))} : Complex<R>{larger, with_sign(smaller, is_negative(y))};
 }
@@ -24,7 +24,7 @@ template <class R> struct ComplexHyperbolic {
     Hyperbolic<R> x;
     Rotation<R> y;
 
-    OUT_OF_LINE ComplexHyperbolic(double re, double im) : x(hyperbolic<R>(re)), y(rotation<R>(im)) {}
+    INLINE ComplexHyperbolic(double re, double im) : x(hyperbolic<R>(re)), y(rotation<R>(im)) {}
     INLINE Complex<R> sinh() const { return {x.sinh * y.cos, x.cosh * y.sin}; }
     INLINE Complex<R> cosh() const { return {x.cosh * y.cos, x.sinh * y.sin}; }
     INLINE Complex<R> tanh() const {
@@ -38,7 +38,7 @@ template <class R> struct ComplexArc {
     double x;
     Complex<R> below, above;
 
-    OUT_OF_LINE ComplexArc(double x, double y) : x(x), below(complex_sqrt(1.0 - R(x), R(-y))), above(complex_sqrt(1.0 + R(x), R(y))) {}
+    INLINE ComplexArc(double x, double y) : x(x), below(complex_sqrt(1.0 - R(x), R(-y))), above(complex_sqrt(1.0 + R(x), R(y))) {}
     INLINE R height() const { return asinh(below.re * above.im - below.im * above.re); }
     INLINE Complex<R> asin() const { return {atan2(R(x), below.re * above.re - below.im * above.im), height()}; }
     INLINE Complex<R> acos() const { return {2.0 * atan2(below.re, above.re), -height()}; }
@@ -48,7 +48,7 @@ template <class R> struct ComplexArc {
     }
 };
 
-template <class R> OUT_OF_LINE Complex<R> complex_atanh(double x, double y) {
+template <class R> INLINE Complex<R> complex_atanh(double x, double y) {
     const R size = abs(x), gap = 1.0 - size, square = R(y) * y;
     return {with_sign(0.25 * log1p(4.0 * size / (gap * gap + square)), x < 0), 0.5 * atan2(2.0 * R(y), gap * (1.0 + size) - square)};
 }

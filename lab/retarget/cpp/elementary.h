@@ -36,7 +36,7 @@ template <class R> INLINE R bounded(R x) {
 }
 
 // For |x| up to 1/2.
-OUT_OF_LINE Wide expm1_series(Wide x) {
+INLINE Wide expm1_series(Wide x) {
     Wide sum = x, term = x;
     for (int k = 2; !is_negligible(term, sum); k++) {
         term = over(term * x, k);
@@ -45,24 +45,26 @@ OUT_OF_LINE Wide expm1_series(Wide x) {
     return sum;
 }
 
-OUT_OF_LINE Wide exp(Wide x) {
+INLINE Wide exp_of(Wide x) {
     const double k = __builtin_rint(nearest(x) / LN_2.nearest);
     return scale(1.0 + expm1_series(x - LN_2.wide * k), int(k));
 }
 
+INLINE Wide exp(Wide x) { return out_of_line<exp_of>(x); }
 INLINE Wide expm1(Wide x) { return x.exponent < -1 ? expm1_series(x) : exp(x) - 1.0; }
 
 // With y near the result and d = (1 + u)/e^y - 1, ln(1 + u) = y + d - d²/2 + ...
-OUT_OF_LINE Wide log1p_near_zero(Wide u) {
+INLINE Wide log1p_near_zero(Wide u) {
     const Wide y = log1p(nearest(u)), excess = expm1_series(y), d = (u - excess) / (1.0 + excess);
     return y + (d - scale(d * d, -1));
 }
 
-OUT_OF_LINE Wide log(Wide x) {
+INLINE Wide log_of(Wide x) {
     const int k = x.exponent + (x.high >> 62 == 3);
     return LN_2.wide * double(k) + log1p_near_zero(scale(x, -k) - 1.0);
 }
 
+INLINE Wide log(Wide x) { return out_of_line<log_of>(x); }
 INLINE Wide log1p(Wide u) { return u.exponent < -2 ? log1p_near_zero(u) : log(1.0 + u); }
 
 template <class R> struct Rotation {
@@ -77,7 +79,7 @@ template <class R> struct Rotation {
 // For |x| up to π/4.
 INLINE Rotation<double> small_rotation(double x) { return {sin(x), cos(x)}; }
 
-OUT_OF_LINE Rotation<Wide> small_rotation(Wide x) {
+INLINE Rotation<Wide> small_rotation(Wide x) {
     const Wide step = -(x * x);
     Wide sum = x, term = x;
     for (int k = 2; !is_negligible(term, sum); k += 2) {
@@ -87,13 +89,9 @@ OUT_OF_LINE Rotation<Wide> small_rotation(Wide x) {
     return {sum, sqrt(1.0 - sum * sum)};
 }
 
-template <class R> Rotation<R> rotation(double x);
-
-template <> INLINE Rotation<double> rotation(double x) { return small_rotation(x); }
-
 // Payne-Hanek: x·2/π modulo 4, with 254 bits after the point, of which 200 are right. No double is within 2^-62
 // of a multiple of π/2.
-template <> OUT_OF_LINE Rotation<Wide> rotation(double x) {
+INLINE Rotation<Wide> wide_rotation(double x) {
     const Wide angle = x;
     if (abs(x) < 0.75)
         return small_rotation(angle);
@@ -109,18 +107,25 @@ template <> OUT_OF_LINE Rotation<Wide> rotation(double x) {
     return {x < 0 ? -sin : sin, cos};
 }
 
+template <class R> INLINE Rotation<R> rotation(double x) {
+    if constexpr (IS_WIDE<R>)
+        return wide_rotation(x);
+    else
+        return {sin(x), cos(x)};
+}
+
 // By πx, with the zeros of C23's sinpi and cospi.
-template <class R> OUT_OF_LINE Rotation<R> half_turns(double x) {
+template <class R> INLINE Rotation<R> half_turns(double x) {
     const double within_turn = abs(x) < power_of_two(53) ? abs(x) - 2 * __builtin_floor(abs(x) / 2) : 0;
     const double quadrants = __builtin_rint(2 * within_turn), rest = within_turn - quadrants / 2;
-    auto [sin, cos] = small_rotation(constant<R>(PI) * rest).plus_quadrants(int(quadrants));
+    const auto [sin, cos] = small_rotation(constant<R>(PI) * rest).plus_quadrants(int(quadrants));
     if (rest == 0)
-        (int(quadrants) & 1 ? cos : sin) = 0.0;
+        return int(quadrants) & 1 ? Rotation<R>{x < 0 ? -sin : sin, 0.0} : Rotation<R>{copysign(0, x), cos};
     return {x < 0 ? -sin : sin, cos};
 }
 
 // The point is turned back by an angle near the result, which leaves so small a one that it is its own tangent.
-OUT_OF_LINE Wide atan2(Wide y, Wide x) {
+INLINE Wide atan2(Wide y, Wide x) {
     const int size = greatest(x.exponent, y.exponent);
     const double angle = atan2(nearest(scale(y, -size)), nearest(scale(x, -size)));
     const auto [sin, cos] = rotation<Wide>(angle);
@@ -135,9 +140,9 @@ template <class R> struct Hyperbolic {
     R sinh, cosh;
 };
 
-template <class R> OUT_OF_LINE Hyperbolic<R> hyperbolic(double x) {
+template <class R> INLINE Hyperbolic<R> hyperbolic(double x) {
     const R excess = expm1(bounded(R(abs(x)))), inverse = 1.0 / (1.0 + excess);
     return {with_sign(0.5 * (excess + excess * inverse), is_negative(x)), 0.5 * (1.0 + excess + inverse)};
 }
 
-template <class R> OUT_OF_LINE R asinh(R x) { return with_sign(log1p(abs(x) + x * x / (1.0 + hypot(x, R(1.0)))), is_negative(x)); }
+template <class R> INLINE R asinh(R x) { return with_sign(log1p(abs(x) + x * x / (1.0 + hypot(x, R(1.0)))), is_negative(x)); }

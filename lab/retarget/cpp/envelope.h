@@ -51,7 +51,7 @@ INLINE double exact_sine(double x, int quarters) {
     return x == 0 && quarters == 0 ? x : quadrant & 2 ? 0.0 - value : value;
 }
 
-template <Instruction instruction, u32 BITS> OUT_OF_LINE double approximate(Bias bias, double x) {
+template <Instruction instruction, u32 BITS> OUT_OF_LINE double approximate(int side, u32 seed, double x) {
     using enum Instruction;
     constexpr Format format{BITS};
     constexpr bool is_periodic = instruction == Sin || instruction == Cos, flushes = BITS == 32 && instruction != Sin;
@@ -63,7 +63,7 @@ template <Instruction instruction, u32 BITS> OUT_OF_LINE double approximate(Bias
                          : instruction == Log2 ? exact_log2(x)
                                                : exact_sine(x, instruction == Cos);
     const bool is_tiny_sine = instruction == Sin && abs(x) < TINY_SINE[0];
-    const double ulp = (is_periodic ? F32 : format).ulp(exact), share = bias.share(format, x), direction = copysign(1, share);
+    const double ulp = (is_periodic ? F32 : format).ulp(exact), share = Bias{side, seed}.share(format, x), direction = copysign(1, share);
     const double reach = is_tiny_sine ? TINY_SINE[1] : is_periodic ? SINE_ERROR / ulp : ULP_BOUNDS[BITS / 32];
     const double in_ulps = BITS == 64 ? exact / ulp : exact * as<double>(2 * as<u64>(1.0) - as<u64>(ulp));
     const double pushed = __builtin_floor(in_ulps * direction + abs(share) * reach) * (ulp * direction);

@@ -91,6 +91,7 @@ template <u32 BITS, bool FLUSHED> struct Float {
     INLINE static W Add(W x, W y, u64) { return store(load(x) + load(y)); }
     INLINE static W Sub(W x, W y, u64) { return store(load(x) - load(y)); }
     INLINE static W Mul(W x, W y, u64) { return store(load(x) * load(y)); }
+    INLINE static W MulLegacy(W x, W y, u64) { return !IS_TIMED && (load(x) == 0 || load(y) == 0) ? 0 : Mul(x, y, 0); }
     INLINE static W Div(W x, W y, u64) { return store(load(x) / load(y)); }
     INLINE static W Fma(W x, W y, W z) { return store(__builtin_elementwise_fma(load(x), load(y), load(z))); }
     INLINE static W Sqrt(W x, u64, u64) { return store(__builtin_elementwise_sqrt(load(x))); }
@@ -179,9 +180,11 @@ template <u32 BITS, bool FLUSHED> struct Float {
 #if defined FOR_TIMING && defined __NVPTX__
         using enum Instruction;
         const Number a = load(x);
-        if constexpr (BITS == 64)
-            return store(instruction == Rcp ? __nvvm_rcp_approx_ftz_d(a) : (instruction == Rsq ? 1 : a) * __nvvm_rsqrt_approx_ftz_d(a));
-        else
+        if constexpr (BITS == 64) {
+            double y;
+            asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(y) : "d"(a));
+            return store(instruction == Rcp ? __nvvm_rcp_approx_ftz_d(a) : instruction == Rsq ? y : a * y);
+        } else
             return store(instruction == Rcp    ? __nvvm_rcp_approx_ftz_f(a)
                          : instruction == Rsq  ? __nvvm_rsqrt_approx_ftz_f(a)
                          : instruction == Exp2 ? __nvvm_ex2_approx_ftz_f(a)
@@ -190,7 +193,7 @@ template <u32 BITS, bool FLUSHED> struct Float {
                          : instruction == Cos  ? __nvvm_cos_approx_ftz_f(a * float(SINE_SERIES[0]))
                                                : __nvvm_sqrt_approx_ftz_f(a));
 #else
-        return store(approximate<instruction, BITS>(bias, load(x)));
+        return store(approximate<instruction, BITS>(bias.side, bias.seed, load(x)));
 #endif
     }
 };
@@ -203,7 +206,10 @@ OUT_OF_LINE u64 TrigPreop(u64 angle, u32 selector, u64) {
     return as<u64>(scale(double(slice), (exponent >= 1968 ? 128 : 0) - 53 - start));
 }
 
-// An address has the start of its table, the table's length, and its own place among all the tables.
+// An address has the start of its table, the table's length, and its own place among all the tables. With
+// the place alone, the compiler can join loads as gfx's would.
+INLINE constexpr u64 address(u64 packed) { return IS_TIMED ? u32(packed) : packed; }
+
 template <u32 BYTES> INLINE u32 ExceedsTable(u64 address, u64, u64) {
     return u64(u32(address) - u32(address >> 48)) + BYTES > (address >> 32 & 0xffff);
 }
@@ -211,6 +217,6 @@ template <u32 BYTES> INLINE u32 ExceedsTable(u64 address, u64, u64) {
 template <u32 BYTES> INLINE Word<8 * BYTES> Load(const unsigned char *tables, u64 address, u64, u64) {
     Word<8 * BYTES> value = 0;
     if (IS_TIMED || !ExceedsTable<BYTES>(address, 0, 0))
-        __builtin_memcpy(&value, __builtin_assume_aligned(tables + u32(address), BYTES), BYTES);
+        __builtin_memcpy(&value, __builtin_assume_aligned(tables + (IS_TIMED ? address : u32(address)), BYTES), BYTES);
     return value;
 }

@@ -9,7 +9,7 @@ using u128 = unsigned __int128;
 using i128 = __int128;
 
 #define INLINE [[gnu::always_inline]] inline
-#define OUT_OF_LINE [[gnu::noinline]] inline
+#define OUT_OF_LINE [[gnu::noinline, clang::internal_linkage]] inline
 
 #ifdef __NVPTX__
 #define KERNEL extern "C" [[clang::nvptx_kernel]]

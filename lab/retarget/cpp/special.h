@@ -10,7 +10,7 @@ double erfc(double) asm(LIBM(erfc));
 constexpr double ERF_TAIL = 4;
 
 // 7.9.2, from its far end, as a fraction p/q.
-template <class R> OUT_OF_LINE R erfcx_of_tail(R x) {
+template <class R> INLINE R erfcx_of_tail(R x) {
     const double inverse = 1 / nearest(x);
     const R step = 0.5 / (x * x);
     R p = 1.0, q = 1.0;
@@ -25,7 +25,7 @@ template <class R> OUT_OF_LINE R erfcx_of_tail(R x) {
 template <class R> INLINE R gaussian(R x) { return exp(bounded(-(x * x))); }
 
 // 7.6.2, whose terms all have one sign.
-OUT_OF_LINE Wide erf(Wide x) {
+INLINE Wide erf(Wide x) {
     if (abs(nearest(x)) >= ERF_TAIL)
         return with_sign(1.0 - gaussian(x) * erfcx_of_tail(abs(x)), x.negative);
     const Wide step = scale(x * x, 1);
@@ -37,13 +37,13 @@ OUT_OF_LINE Wide erf(Wide x) {
     return scale(gaussian(x) * sum / ROOT_PI.wide, 1);
 }
 
-OUT_OF_LINE Wide erfc(Wide x) { return nearest(x) < ERF_TAIL ? 1.0 - erf(x) : gaussian(x) * erfcx_of_tail(x); }
+INLINE Wide erfc(Wide x) { return nearest(x) < ERF_TAIL ? 1.0 - erf(x) : gaussian(x) * erfcx_of_tail(x); }
 
-template <class R> OUT_OF_LINE R erfcx(R x) { return nearest(x) < ERF_TAIL ? erfc(x) / gaussian(x) : erfcx_of_tail(x); }
+template <class R> INLINE R erfcx(R x) { return nearest(x) < ERF_TAIL ? erfc(x) / gaussian(x) : erfcx_of_tail(x); }
 
 // The x with erf x = y and erfc |x| = c, of which the smaller is exact. Newton's method finds it in double, on
 // erf or on ln erfc, and a step of second order refines that.
-template <class R> OUT_OF_LINE R inverse_erf(double y, double c) {
+template <class R> INLINE R inverse_erf(double y, double c) {
     if (c <= 0)
         return c == 0 ? copysign(INF, y) : NOT_A_NUMBER;
     const bool is_central = c > 0.5;
@@ -64,7 +64,7 @@ INLINE bool is_pole_of_gamma(double x) { return x <= 0 && x == __builtin_floor(x
 INLINE bool has_negative_gamma(double x) { return x < 0 && __builtin_floor(x) / 2 != __builtin_floor(x / 2) && (x > -1 || !is_pole_of_gamma(x)); }
 
 // ln |Γ(x)|, by Stirling's series (5.11.1) from 24 on, the recurrence below that, and reflection (5.5.3).
-template <class R> OUT_OF_LINE R log_gamma(double x) {
+template <class R> INLINE R log_gamma(double x) {
     if (x == 1 || x == 2)
         return 0.0;
     R z = x < 0 ? 1.0 - R(x) : R(x), product = 1.0;
@@ -94,13 +94,16 @@ constexpr double HANKEL_FROM = 32;
 struct Hankel {
     Wide even = 1.0, odd = 0.0;
 
-    OUT_OF_LINE Hankel(int order, double x, bool alternates) {
+    INLINE Hankel(int order, double x, bool alternates) {
         const Wide step = 0.125 / Wide(x);
         Wide term = 1.0;
         for (int k = 1; k < 2 * least(x, 64.0) && !is_negligible(term, 1.0); k++) {
             term = over(term * step * double(4 * order - (2 * k - 1) * (2 * k - 1)), k);
-            Wide &sum = k & 1 ? odd : even;
-            sum = sum + (alternates && (k & 2) ? -term : term);
+            const Wide signed_term = with_sign(term, term.negative != (alternates && (k & 2)));
+            if (k & 1)
+                odd = odd + signed_term;
+            else
+                even = even + signed_term;
         }
     }
 };
@@ -109,7 +112,7 @@ struct Hankel {
 struct PowerSeries {
     Wide plain = 0.0, harmonic = 0.0;
 
-    OUT_OF_LINE PowerSeries(int order, double x, bool alternates, bool wants_harmonic) {
+    INLINE PowerSeries(int order, double x, bool alternates, bool wants_harmonic) {
         const Wide step = with_sign(scale(Wide(x) * x, -2), alternates), first = order ? scale(Wide(x), -1) : Wide(1.0);
         Wide term = first, weight = 0.5 * order;
         for (int k = 1; !is_negligible(term, first); k++) {
@@ -124,7 +127,7 @@ struct PowerSeries {
 };
 
 // For x > 0: 10.8.1, and 10.17.3 and 10.17.4.
-OUT_OF_LINE Bessel bessel(int order, double x, bool wants_y) {
+INLINE Bessel bessel(int order, double x, bool wants_y) {
     if (x < HANKEL_FROM) {
         const PowerSeries series(order, x, true, wants_y);
         if (!wants_y)
@@ -140,7 +143,7 @@ OUT_OF_LINE Bessel bessel(int order, double x, bool wants_y) {
 }
 
 // For x > 0: 10.25.2, and 10.40.1 where the part that it leaves out, e^-2x, is negligible.
-OUT_OF_LINE Wide modified_bessel(int order, double x) {
+INLINE Wide modified_bessel(int order, double x) {
     if (x < 45)
         return PowerSeries(order, x, false, false).plain;
     const Wide z = bounded(Wide(x));

@@ -16,7 +16,7 @@ struct Wide {
 
     constexpr Wide(u64 high, u64 low, int exponent, bool negative) : high(high), low(low), exponent(exponent), negative(negative) {}
 
-    Wide(double x) : Wide(0, 0, OF_ZERO, is_negative(x)) {
+    INLINE Wide(double x) : Wide(0, 0, OF_ZERO, is_negative(x)) {
         const u64 bits = as<u64>(abs(x));
         if (x == 0)
             return;
@@ -41,7 +41,16 @@ INLINE Wide abs(Wide x) { return {x.high, x.low, x.exponent, false}; }
 INLINE Wide scale(Wide x, int n) { return {x.high, x.low, x.high ? x.exponent + n : x.exponent, x.negative}; }
 INLINE bool is_smaller(Wide a, Wide b) { return a.exponent != b.exponent ? a.exponent < b.exponent : a.significand() < b.significand(); }
 
-OUT_OF_LINE Wide operator+(Wide a, Wide b) {
+// A struct would pass through memory, which is several times as slow on a GPU.
+using Packed = u64 __attribute__((ext_vector_type(3)));
+
+INLINE Packed pack(Wide x) { return {x.high, x.low, u32(x.exponent) | u64(x.negative) << 32}; }
+INLINE Wide unpack(Packed x) { return {x[0], x[1], int(x[2]), bool(x[2] >> 32)}; }
+
+template <auto function, class... Words> OUT_OF_LINE Packed call_packed(Words... words) { return pack(function(unpack(words)...)); }
+template <auto function, class... Wides> INLINE Wide out_of_line(Wides... x) { return unpack(call_packed<function>(pack(x)...)); }
+
+INLINE Wide sum_of(Wide a, Wide b) {
     const bool swapped = is_smaller(a, b);
     const Wide large = swapped ? b : a, small = swapped ? a : b;
     const int gap = least(large.exponent - small.exponent, 127);
@@ -55,17 +64,20 @@ OUT_OF_LINE Wide operator+(Wide a, Wide b) {
     return {u64(result >> 64), u64(result), large.exponent + carries, large.negative};
 }
 
-OUT_OF_LINE Wide operator*(Wide a, Wide b) {
+INLINE Wide product_of(Wide a, Wide b) {
     u128 product = u128(a.high) * b.high + (u128(a.high) * b.low >> 64) + (u128(a.low) * b.high >> 64);
     const bool is_full = product >> 127;
     product = is_full ? product : product << 1;
     return {u64(product >> 64), u64(product), product ? a.exponent + b.exponent + is_full : Wide::OF_ZERO, a.negative != b.negative};
 }
 
+INLINE Wide operator+(Wide a, Wide b) { return out_of_line<sum_of>(a, b); }
+INLINE Wide operator*(Wide a, Wide b) { return out_of_line<product_of>(a, b); }
 INLINE Wide operator-(Wide a, Wide b) { return a + -b; }
 
-// The number of `format` that x rounds to.
-OUT_OF_LINE double round_to(Format format, Wide x, Rounding rounding = Rounding::Nearest) {
+OUT_OF_LINE double round_packed(u32 bits, Packed packed, Rounding rounding) {
+    const Format format{bits};
+    const Wide x = unpack(packed);
     if (x.exponent >= Wide::OF_INFINITY)
         return x.exponent == Wide::OF_NAN ? NOT_A_NUMBER : x.negative ? -INF : INF;
     const bool is_outwards = rounding == (x.negative ? Rounding::Down : Rounding::Up);
@@ -80,11 +92,13 @@ OUT_OF_LINE double round_to(Format format, Wide x, Rounding rounding = Rounding:
     return x.negative ? -magnitude : magnitude;
 }
 
+// The number of `format` that x rounds to.
+INLINE double round_to(Format format, Wide x, Rounding rounding = Rounding::Nearest) { return round_packed(format.bits, pack(x), rounding); }
 INLINE double nearest(Wide x) { return round_to(F64, x); }
 INLINE double nearest(double x) { return x; }
 
 // With r to 52 bits and e = 1 - br, 1/b = r(1 + e + e² + ...).
-OUT_OF_LINE Wide operator/(Wide a, Wide b) {
+INLINE Wide quotient_of(Wide a, Wide b) {
     if (b.high == 0)
         return a.negative == b.negative ? INF : -INF;
     const Wide r = scale(Wide(1 / nearest(scale(b, -b.exponent))), -b.exponent), e = 1.0 - b * r;
@@ -92,7 +106,7 @@ OUT_OF_LINE Wide operator/(Wide a, Wide b) {
 }
 
 // With y to 51 bits and e = 1 - xy², sqrt(x) = xy(1 + e/2 + 3e²/8 + ...).
-OUT_OF_LINE Wide sqrt(Wide x) {
+INLINE Wide root_of(Wide x) {
     if (x.high == 0)
         return x;
     const int half = x.exponent >> 1;
@@ -100,8 +114,11 @@ OUT_OF_LINE Wide sqrt(Wide x) {
     return root + root * e * (0.5 + 0.375 * e);
 }
 
+INLINE Wide operator/(Wide a, Wide b) { return out_of_line<quotient_of>(a, b); }
+INLINE Wide sqrt(Wide x) { return out_of_line<root_of>(x); }
+
 // xy + z, rounded once in any direction.
-OUT_OF_LINE double fma_to(Format format, Rounding rounding, double x, double y, double z) {
+INLINE double fma_to(Format format, Rounding rounding, double x, double y, double z) {
     if (!is_finite(x) || !is_finite(y) || !is_finite(z))
         return __builtin_fma(x, y, z);
     const Wide product = Wide(x) * y, sum = product + z;

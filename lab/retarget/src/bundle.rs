@@ -1,5 +1,6 @@
 //! The jobs of a bundle, and their modules.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
@@ -33,18 +34,20 @@ pub struct Bundle<'a> {
 }
 
 impl Bundle<'_> {
-    /// Compiles the references, which every search needs.
-    pub fn add_references(&self) -> Result<()> {
+    /// Compiles the references that the searches of `symbols` need.
+    pub fn add_references(&self, symbols: &[Symbol]) -> Result<()> {
+        let kernels = BTreeSet::from_iter(
+            symbols
+                .iter()
+                .map(|it| format!("REFERENCE({})\n", it.function_name())),
+        );
+        let source = format!("#include \"references.h\"\n{}", String::from_iter(kernels));
         let purpose = Purpose {
             is_timed: false,
             calls_library: true,
         };
-        self.compiler.compile(
-            "#include \"references.cpp\"\n",
-            purpose,
-            self.dir,
-            REFERENCES,
-        )
+        self.compiler
+            .compile(&source, purpose, self.dir, REFERENCES)
     }
 
     fn amd_with(&self, symbol: &Symbol) -> Option<&Library> {

@@ -21,7 +21,7 @@ macro_rules! sources {
 
 const SOURCES: [(&str, &str); 15] = sources!(
     "call.h" "cases.h" "complex.h" "constants.h" "division.h" "elementary.h" "envelope.h" "format.h"
-    "instructions.h" "platform.h" "references.cpp" "search.h" "special.h" "timing.h" "wide.h"
+    "instructions.h" "platform.h" "references.h" "search.h" "special.h" "timing.h" "wide.h"
 );
 
 /// The first with the f64 instructions that are timed, and the driver compiles its PTX for any later GPU.

@@ -26,7 +26,9 @@ pub fn function(name: &str, program: &Program) -> Result<String> {
         writer.assign(port.register, port.bits, &format!("inputs[{index}]"))?;
     }
     for (port, value) in &program.constants {
-        writer.assign(port.register, port.bits, &format!("{value:#x}"))?;
+        let is_address = program.addresses.iter().any(|it| it >> 32 == value >> 32);
+        let wrapper = if is_address { "address" } else { "" };
+        writer.assign(port.register, port.bits, &format!("{wrapper}({value:#x})"))?;
     }
     for (index, block) in program.blocks.iter().enumerate() {
         writeln!(writer.body, "block{index}:")?;

@@ -21,7 +21,7 @@ pub struct Cuda {
     driver: Library,
     name: String,
     blocks: u32,
-    modules: HashMap<PathBuf, usize>,
+    modules: HashMap<(PathBuf, String), usize>,
 }
 
 /// Calls a function of the driver's, whose parameters have the types of the arguments.
@@ -84,13 +84,17 @@ impl Device for Cuda {
     }
 
     fn kernel(&mut self, path: &Path, name: &str) -> Result<Kernel> {
-        if !self.modules.contains_key(path) {
-            let (text, mut module) = (CString::new(fs::read(path)?)?, 0);
+        let key = (path.to_owned(), name.to_owned());
+        if !self.modules.contains_key(&key) {
+            let (text, mut module) = (
+                CString::new(with_only(&fs::read_to_string(path)?, name))?,
+                0,
+            );
             call!(self, "cuModuleLoadData", &mut module => *mut usize, text.as_ptr() => *const c_char)?;
-            self.modules.insert(path.to_owned(), module);
+            self.modules.insert(key.clone(), module);
         }
         let (name, mut function) = (CString::new(name)?, 0);
-        call!(self, "cuModuleGetFunction", &mut function => *mut usize, self.modules[path] => usize, name.as_ptr() => *const c_char)?;
+        call!(self, "cuModuleGetFunction", &mut function => *mut usize, self.modules[&key] => usize, name.as_ptr() => *const c_char)?;
         Ok(Kernel(function))
     }
 
@@ -124,4 +128,16 @@ impl Device for Cuda {
             0 => u32, 0 => usize, parameters.as_ptr() => *const *const c_void, 0 => usize
         )
     }
+}
+
+/// `ptx` without its other kernels, each of which would take the driver seconds to compile.
+fn with_only(ptx: &str, kernel: &str) -> String {
+    let (own, mut is_other) = (format!(".visible .entry {kernel}("), false);
+    let is_kept = |line: &&str| {
+        is_other |= line.starts_with(".visible .entry ") && *line != own;
+        let is_kept = !is_other;
+        is_other &= *line != "}";
+        is_kept
+    };
+    Vec::from_iter(ptx.lines().filter(is_kept)).join("\n")
 }

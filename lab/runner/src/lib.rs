@@ -129,8 +129,8 @@ pub struct Candidate {
 pub struct Timing {
     /// The time of the whole GPU for a call.
     pub picoseconds: f64,
-    /// The mean size of the results, which shows that the routine computed its function.
-    pub mean: f64,
+    /// The mean size of the results, which shows that the routine computed its function, unless it is not finite.
+    pub mean: Option<f64>,
 }
 
 /// Reads a file that has a record on each line.

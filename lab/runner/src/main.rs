@@ -5,6 +5,7 @@ use std::io::{ErrorKind, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
+use std::time::Instant;
 use std::{env, thread};
 
 use anyhow::{Context, Result, ensure};
@@ -62,7 +63,11 @@ fn run(arguments: &Arguments) -> Result<()> {
         for job in &jobs {
             match job.search {
                 _ if !claim(&claims, job)? => {}
-                Some(_) => record(worker.run(job).with_context(|| job.symbol.clone())?)?,
+                Some(_) => {
+                    let start = Instant::now();
+                    record(worker.run(job).with_context(|| job.symbol.clone())?)?;
+                    println!("{}: {:.1} s", job.symbol, start.elapsed().as_secs_f64());
+                }
                 None => worker.prepare(job)?,
             }
         }

@@ -190,7 +190,7 @@ impl Worker {
             .fold(f64::MAX, f64::min);
         Ok(Timing {
             picoseconds: 1e12 * quickest / (threads * CALLS * rounds) as f64,
-            mean,
+            mean: mean.is_finite().then_some(mean),
         })
     }
 }

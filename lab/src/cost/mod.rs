@@ -62,6 +62,7 @@ impl Sets {
             targets: &targets::select(targets)?,
             patterns: &owned(patterns),
             flags: &owned(flags),
+            model: Default::default(),
         };
         let (ours, theirs) = self.compilers();
         Ok(benchmark::measure(&ours, theirs.as_ref(), &request)?)

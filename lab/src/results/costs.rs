@@ -34,9 +34,9 @@ pub const OF_OCKL: [&str; 6] = [
     "kernel_assert",
 ];
 
-/// Typical and diverging cycles, static count, vector registers and, for a kernel, occupancy.
+/// Typical and diverging cycles, static count, vector registers, for a kernel occupancy, and narrow cycles.
 #[derive(Serialize, Deserialize)]
-struct Figures(f64, f64, u32, u32, u32);
+struct Figures(f64, f64, u32, u32, u32, #[serde(default)] Option<f64>);
 
 /// For each of [`FLAGS`], what a symbol costs.
 #[derive(Default, Serialize, Deserialize)]
@@ -61,11 +61,12 @@ impl Figures {
             cost.instructions,
             cost.vgprs,
             cost.occupancy.unwrap_or(0),
+            cycles.narrow,
         ))
     }
 
     fn measured(&self) -> Measured {
-        let &Self(typical, diverging, instructions, vgprs, occupancy) = self;
+        let &Self(typical, diverging, instructions, vgprs, occupancy, narrow) = self;
         let cost = Cost {
             instructions,
             vgprs,
@@ -74,7 +75,11 @@ impl Figures {
         };
         (
             Measurement::Cost(cost),
-            Some(Execution::Cycles(Executed { typical, diverging })),
+            Some(Execution::Cycles(Executed {
+                typical,
+                diverging,
+                narrow,
+            })),
         )
     }
 }

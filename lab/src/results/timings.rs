@@ -31,10 +31,13 @@ impl Timings {
         };
         let timings = [of(Maker::Ours)?, of(Maker::Amd)?, of(Maker::Libdevice)?];
         let means = timings.map(|it| it.mean);
+        let agrees = |mean: Option<f64>| {
+            mean.zip(means[2])
+                .is_some_and(|(a, b)| (a / b - 1.0).abs() < 1e-3)
+        };
+        // A few of AMD's routines scale a low word that is zero, of which the timed `ldexp` makes NaN.
         ensure!(
-            means
-                .iter()
-                .all(|mean| (mean / means[2] - 1.0).abs() < 1e-3),
+            agrees(means[0]) && (agrees(means[1]) || means[1].is_none()),
             "the timed routines of {} disagree: their results have the means {means:?}",
             outcome.symbol
         );

@@ -55,7 +55,11 @@ fn exchange<T: Number, V: Values>(
 fn over_waves<T: Number>(operation: Operation<T>, totals: Val<T>, count: Val<u32>) -> Val<T> {
     exchange(wave::is_first_lane(), wave_index(), totals, || {
         let step = |(sum, index): (Val<T>, Val<u32>)| {
-            ((operation.apply)(sum, slot(index).load()), index + 1)
+            // The compiler cannot count such steps. It would unroll them, and hold every total in a register.
+            (
+                (operation.apply)(sum, slot(index).load()),
+                wave::from_first_lane(index + 1),
+            )
         };
         repeat_while(
             ((operation.identity)(), Val::of(0)),

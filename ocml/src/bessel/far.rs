@@ -8,13 +8,15 @@
 //! reduced modulo π/2, so that none of it is lost beside a large x. The main terms are the error of
 //! the sine, the rounding of M and that of their product.
 
+use std::f64::consts::FRAC_1_PI;
+
 use codegen::{DoubleWord, Float, Val, select};
 
 use super::coefficients::*;
 use super::order::Order;
-use crate::constants::{INVERSE_PI, QUARTER_PI};
-use crate::support::{rsqrt, select_special};
-use crate::trig::{reduce, sin_cos_reduced};
+use crate::constants::QUARTER_PI;
+use crate::support::{ShiftedInt, rsqrt, select_special};
+use crate::trig::{alternating, reduce, reduce_by_half_pi, sin_cos_reduced, sine_of_reduced};
 
 /// J is of the first kind, and Y of the second.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,7 +35,7 @@ pub fn oscillation<F: Float>(kind: Kind, order: Order, x: Val<F::Work>) -> Val<F
     // cos φ = sin(φ + π/2), and order 1 lags order 0 by a quadrant.
     let quadrants = i64::from(kind == Kind::First) - order as i64;
     let value = if F::KIND.bits() == 16 {
-        y * (rest + AMPLITUDE) * sine_narrow(x, theta, quadrants)
+        y * (rest + AMPLITUDE) * sine_narrow(x.to(), theta.to(), quadrants).to::<F::Work>()
     } else {
         // With e = 1 - xy², 1/√x = y·(1 + e/2): a Newton step, folded into the modulus.
         let rest = (-x * y).fma(y, 1.0).mad(0.5 * AMPLITUDE, rest);
@@ -56,11 +58,13 @@ fn sine<F: Float>(x: Val<F>, theta: Val<F>, quadrants: i64) -> Val<F> {
     select(k.is_odd(), cos, sin).flip_sign(k << 30)
 }
 
-/// The same by the instruction, in turns. For an x that is an f16, two words of 1/(2π) are enough.
-fn sine_narrow<F: Float>(x: Val<F>, theta: Val<F>, quadrants: i64) -> Val<F> {
-    let per_radian = DoubleWord::constant((INVERSE_PI.0 / 2.0, INVERSE_PI.1 / 2.0));
-    let within_a_turn = x.fma(per_radian.hi, -(x * per_radian.hi).rint());
-    // A quadrant is 1/4 of a turn, and π/4 is 1/8.
-    let offset = x.mad(per_radian.lo, quadrants as f64 / 4.0 - 0.125);
-    (within_a_turn + theta.mad(per_radian.hi, offset)).sin_turns_approx()
+/// The same for an x that is an f16, with an error that is relative next to the zeros too. The angle is
+/// x + θ - (2k + 1/2 - `quadrants`)·π/2, of which the sine is ±1 times that wanted. The fma is exact where it cancels.
+fn sine_narrow(x: Val<f32>, theta: Val<f32>, quadrants: i64) -> Val<f32> {
+    let offset = 0.5 - quadrants as f64;
+    let k = ShiftedInt::nearest(x.mad(FRAC_1_PI, -offset / 2.0));
+    alternating(
+        k,
+        sine_of_reduced(reduce_by_half_pi(x, k.float().mad(2.0, offset), 1.0) + theta),
+    )
 }

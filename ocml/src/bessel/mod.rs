@@ -2,14 +2,14 @@
 //!
 //! | Function | Range | Method |
 //! |---|---|---|
-//! | J | up to 12 | piecewise minimax polynomials, with the nearest zero as a factor |
-//! | Y | below 33/64 | the series about 0, with its logarithm and its pole |
+//! | J | up to 12 | a table of minimax polynomials |
+//! | Y | below 1/32 | the series about 0, with its logarithm and its pole |
 //! | Y | up to 12 | as for J |
 //! | J and Y | beyond 12 | modulus and phase |
-//! | I | up to 5 | a minimax polynomial in x² |
-//! | I | beyond 5 | e^x/√x, with a minimax polynomial in 1/x added to the exponent |
+//! | I | up to 10 | a minimax polynomial in x², or where f64 is slow a table |
+//! | I | beyond 10 | e^x/√x, with a minimax polynomial in 1/x added to the exponent |
 //!
-//! The error is relative, next to the zeros too, except that for J and Y beyond 12 it counts in ULP
+//! The error is relative, next to the zeros too, except that for J and Y beyond 12, in f32 and f64, it counts in ULP
 //! of the amplitude √(2/(πx)). A NaN takes the branch beyond 12, so it never becomes a table's index.
 
 mod order;
@@ -19,7 +19,7 @@ mod far;
 mod modified;
 mod near;
 
-use codegen::{Float, Val, if_else, per_element, select};
+use codegen::{Float, Val, if_else, per_element};
 
 use self::coefficients::{FAR, Y_TABLE_FROM};
 use self::far::{Kind, oscillation};
@@ -27,7 +27,7 @@ use self::modified::{modified, modified_narrow};
 use self::near::{j_from_table, y_from_table, y_near_origin};
 use self::order::Order;
 use crate::declare::{Function, SPECIAL, function, in_every_format};
-use crate::support::{select_special, two_to};
+use crate::support::select_special;
 
 pub fn functions() -> Vec<Function> {
     let of_order = |order: Order| {
@@ -48,24 +48,16 @@ pub fn functions() -> Vec<Function> {
 }
 
 /// J0, which is even, or J1, which is odd. Both are zero at infinity.
-///
-/// Next to 0 they are 1 - x²/4 and x/2, so that J0 never exceeds 1 and no part of J1 underflows.
 fn first_kind<F: Float>(order: Order, x: Val<F>) -> Val<F> {
     let (x, a) = (x.to::<F::Work>(), x.to::<F::Work>().abs());
     let value = per_element(a, |a| {
         if_else(
             a.le(FAR),
-            || j_from_table::<F>(order, a),
+            || j_from_table(order, a),
             || oscillation::<F>(Kind::First, order, a),
         )
     });
-    // Below these limits the terms left out, x⁴/64 and x²/8 of the result, are under 2^-(p + 4).
-    let below_root_of_ulp = |degree: i32| a.lt(two_to(-F::PRECISION / degree - 1));
-    match order {
-        Order::Zero => select(below_root_of_ulp(4), (a * a).mad(-0.25, 1.0), value),
-        Order::One => select(below_root_of_ulp(2), a * 0.5, value).flip_sign(x.high_word()),
-    }
-    .to()
+    order.pick(value, value.flip_sign(x.high_word())).to()
 }
 
 /// Y0 or Y1: -∞ at either zero, NaN below, and zero at +∞.
@@ -75,11 +67,7 @@ fn second_kind<F: Float>(order: Order, x: Val<F>) -> Val<F> {
             let end = x.eq(0.0).pick::<F::Work>(f64::NEG_INFINITY, f64::NAN);
             select_special(x.le(0.0), end, y_near_origin::<F>(order, x))
         };
-        let near = || {
-            if_else(x.lt(Y_TABLE_FROM), near_origin, || {
-                y_from_table::<F>(order, x)
-            })
-        };
+        let near = || if_else(x.lt(Y_TABLE_FROM), near_origin, || y_from_table(order, x));
         if_else(x.le(FAR), near, || oscillation::<F>(Kind::Second, order, x))
     })
     .to()

@@ -1,57 +1,33 @@
 //! J and Y up to 12, with a small relative error next to each zero. `F` is the format of the result.
 
-use codegen::{ByFormat, DoubleWord, Float, Kind, Ptr, Val};
+use codegen::{DoubleWord, Float, Kind, Val};
 
 use super::coefficients::*;
 use super::order::Order;
 use crate::logarithm::log_plus;
-use crate::support::divide;
+use crate::support::{divide, even_row, from_row, graded_row};
 
-/// The numbers in a row before its polynomial: z as a double word, m and g.
-const HEAD: i64 = 4;
-
-/// J, from 12 rows of width 64/63, so that 12 itself falls inside the last.
-pub fn j_from_table<F: Float>(order: Order, a: Val<F::Work>) -> Val<F::Work> {
-    let index = (a.to::<f32>() * J_ROWS_PER_UNIT).to::<i32>();
-    from_row::<F>(order.pick(("j0", J0), ("j1", J1)), J_TERMS, index, a)
+/// J, from rows of equal width. The first is expanded about 0, where J0 is 1 and J1 is 0 exactly.
+pub fn j_from_table<F: Float>(order: Order, a: Val<F>) -> Val<F> {
+    from_row(
+        order.pick(("j0", J0), ("j1", J1)),
+        J_TERMS,
+        even_row(a, 0.0),
+        a,
+    )
 }
 
-/// Y, from 20 rows of equal width in √x, which narrow towards its singularity at 0. Rows overlap a
-/// little, so the index may be approximate.
-pub fn y_from_table<F: Float>(order: Order, x: Val<F::Work>) -> Val<F::Work> {
-    let index = x
-        .to::<f32>()
-        .sqrt_approx()
-        .mad(Y_ROWS_PER_ROOT, -Y_FIRST_ROW);
-    from_row::<F>(order.pick(("y0", Y0), ("y1", Y1)), Y_TERMS, index.to(), x)
+/// Y, from rows that narrow towards its singularity at 0.
+pub fn y_from_table<F: Float>(order: Order, x: Val<F>) -> Val<F> {
+    from_row(
+        order.pick(("y0", Y0), ("y1", Y1)),
+        Y_TERMS,
+        graded_row(x, Y_TABLE_FROM),
+        x,
+    )
 }
 
-/// f(x) = (x - z)·(g + P(x - m)), where z is the nearest zero, m the middle of the row and P minimax.
-///
-/// Next to z, x less the head of z is exact (Sterbenz), so x - z has a small relative error however
-/// much cancels. x - m is exact likewise, except in the first row of J. The sum g + P is never
-/// rounded, and |P| is at most 0.52·|g|. So the roundings that count most are those of x - z and of
-/// the result.
-fn from_row<F: Float>(
-    (name, table): (&str, ByFormat<&[f64]>),
-    terms: ByFormat<f64>,
-    index: Val<i32>,
-    x: Val<F::Work>,
-) -> Val<F::Work> {
-    let length = HEAD + terms.of::<F>() as i64;
-    let row = Ptr::table(&format!("{name}_rows_{}", F::NAME), table.of::<F>()).at(index * length);
-    let column = |column: i64| -> Val<F::Work> { row.at(column).load() };
-    let [zero, zero_low, middle, lead] = [0, 1, 2, 3].map(column);
-    let (from_zero, d) = (x - zero - zero_low, x - middle);
-    let p = (HEAD..length - 1)
-        .map(column)
-        .rfold(column(length - 1), |sum, coefficient| {
-            sum.mad(d, coefficient)
-        });
-    from_zero.fma(lead, from_zero * p)
-}
-
-/// Y for 0 < x < 33/64, in the form of its series (DLMF 10.8), with minimax P and Q:
+/// Y for 0 < x < 1/32, in the form of its series (DLMF 10.8), with minimax P and Q:
 ///
 /// Y0 = (2/π + P(x²))·ln x + Q(x²), and Y1 = -2/(πx) + x·(P(x²)·ln x + Q(x²)).
 ///

@@ -1,16 +1,16 @@
-//! asinh, acosh and atanh, as logarithms.
+//! asinh, acosh and atanh, as logarithms, in f16 and f64.
 //!
-//! In f32 and f64 the logarithm's argument is a double word u, and ln u ≈ ln u.hi + u.lo/u.hi. That keeps
+//! In f64 the logarithm's argument is a double word u, and ln u ≈ ln u.hi + u.lo/u.hi. That keeps
 //! the relative error small where u is near 1, so the error is mostly that of [`Reduced::ln_plus`].
 //! f16 takes the same formulas in one word of f32, by the instructions.
 
 use std::f64::consts::LN_2;
 
-use codegen::{DoubleWord, Feature, Float, Val, f16, has, per_element, select};
+use codegen::{DoubleWord, Feature, Val, f16, has, per_element, select};
 
 use crate::constants::Base;
 use crate::logarithm::{Reduced, log_narrow};
-use crate::support::{divide, identity_below, recip, select_special, sqrt_double_word, two_to};
+use crate::support::{divide, identity_below, root_and_slope, select_special, two_to};
 
 /// asinh x = ±ln(|x| + √(x² + 1)). Raising the 1 by twice [`EXCESS`] raises the result near 0 by
 /// [`EXCESS`], as [`identity_within`] needs.
@@ -46,50 +46,65 @@ pub fn atanh_narrow(x: Val<f16>) -> Val<f16> {
     identity_below(-6, x, (ratio.log2_approx() * (LN_2 / 2.0)).to())
 }
 
-/// ln(a + √`radicand`), where the radicand is a² ± 1. For a large a, whose square may have
-/// overflowed, that is ln a + ln 2.
-fn log_of_sum<F: Float>(a: Val<F>, radicand: DoubleWord<F>) -> Val<F> {
-    // From here on, ln 2a is off by about 1/(4a²), which is below 2^-(p + 7).
-    let large = a.gt(two_to(F::PRECISION / 2 + 3));
-    let u = select(
-        large,
-        DoubleWord::from(a),
-        (sqrt_double_word(radicand) + a).normalized(),
-    );
-    let mut reduced = Reduced::of(u.hi);
-    reduced.k = reduced.k + large.pick::<F>(1.0, 0.0);
-    select_special(!a.is_finite(), a, reduced.ln_plus(-0.0, u.lo * recip(u.hi)))
-}
-
-/// asinh x = ±ln(|x| + √(x² + 1)), with the square exact (TwoProd). Below about 2^-(p/2 + 1), the next
-/// term of x - x³/6 is under 1/8 ULP, and the result is x.
-pub fn asinh<F: Float>(x: Val<F>) -> Val<F> {
-    let size = log_of_sum(x.abs(), DoubleWord::two_prod(x, x) + Val::of(1.0));
-    identity_below(-F::PRECISION / 2 - 1, x, size.copysign(x))
-}
-
-/// acosh x = ln(x + √(x² - 1)): +0 at 1, and NaN below.
-pub fn acosh<F: Float>(x: Val<F>) -> Val<F> {
-    let square = DoubleWord::two_prod(x, x);
-    // The subtraction is exact for a square below 2^p, and beyond that the 1 no longer counts.
-    let radicand = DoubleWord::fast_two_sum(square.hi - 1.0, square.lo);
+/// ln(a + √r) for the `radicand` r = a² ± 1, given the `sum` of a and g ≈ √r and the `residual` r - g². For a large
+/// a, whose square may have overflowed, that is ln a + ln 2.
+fn log_of_sum(
+    a: Val<f64>,
+    radicand: Val<f64>,
+    sum: impl Fn(Val<f64>) -> DoubleWord<f64>,
+    residual: impl Fn(Val<f64>) -> Val<f64>,
+) -> Val<f64> {
+    let (g, h) = root_and_slope(radicand);
+    let u = sum(g);
+    // The low word has up to 2^-45 of the sum, so its quotient takes a Newton step.
+    let y = u.hi.recip_approx();
+    let small = residual(g).fma(h, u.lo) * y * (-y).fma(u.hi, 2.0);
+    // From here on, ln 2a is off by about 1/(4a²), which is below 2^-60.
+    let large = a.gt(two_to(29));
+    let mut reduced = Reduced::of(select(large, a, u.hi));
+    reduced.k = reduced.k + large.pick::<f64>(1.0, 0.0);
     select_special(
-        x.lt(1.0),
-        f64::NAN,
-        select(x.eq(1.0), 0.0, log_of_sum(x, radicand)),
+        !a.is_finite(),
+        a,
+        reduced.ln_plus(-0.0, select(large, 0.0, small)),
     )
+}
+
+/// asinh x = ±ln(a + √(a² + 1)) for a = |x|, with the residual of [f32's](super::single::asinh). Below 2^-27, the next
+/// term of x - x³/6 is under 1/8 ULP, and the result is x.
+pub fn asinh(x: Val<f64>) -> Val<f64> {
+    let a = x.abs();
+    let size = log_of_sum(
+        a,
+        a.fma(a, 1.0),
+        |g| DoubleWord::fast_two_sum(g, a),
+        |g| a.fma(a, (-g).fma(g, 1.0)),
+    );
+    identity_below(-27, x, size.copysign(x))
+}
+
+/// acosh x = ln(x + √(x² - 1)), with the residual of [f32's](super::single::acosh): +0 at 1, and NaN below.
+pub fn acosh(x: Val<f64>) -> Val<f64> {
+    let d = x - 1.0;
+    let size = log_of_sum(
+        x,
+        x.fma(x, -1.0),
+        |g| DoubleWord::fast_two_sum(x, g),
+        |g| d.fma(d, (-g).fma(g, d + d)),
+    );
+    select_special(x.lt(1.0), f64::NAN, select(x.eq(1.0), 0.0, size))
 }
 
 /// atanh x = ±log1p(2a/(1 - a))/2 for a = |x|: ±∞ at ±1, and NaN beyond.
 ///
 /// 1 - a is exact (Fast2Sum), and the quotient q is a double word, whose low word adds q.lo/(1 + q.hi).
-pub fn atanh<F: Float>(x: Val<F>) -> Val<F> {
+pub fn atanh(x: Val<f64>) -> Val<f64> {
     let a = x.abs();
     let q = divide((a + a).into(), DoubleWord::fast_two_sum(1.0, -a)).normalized();
     let size = Reduced::of_one_plus(q.hi).ln_plus(-0.0, q.lo * (1.0 + q.hi).recip_approx()) * 0.5;
     select_special(
         !a.lt(1.0),
-        a.eq(1.0).pick::<F>(f64::INFINITY, f64::NAN),
+        a.eq(1.0).pick::<f64>(f64::INFINITY, f64::NAN),
         size,
     )
     .copysign(x)

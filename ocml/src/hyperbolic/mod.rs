@@ -7,6 +7,7 @@
 #[rustfmt::skip]
 mod coefficients;
 mod inverse;
+mod single;
 
 use std::f64::consts::LOG2_E;
 
@@ -15,8 +16,8 @@ use codegen::{DoubleWord, Float, Val, f16, select};
 use self::coefficients::*;
 use self::inverse::{EXCESS, identity_within, *};
 use crate::declare::{ELEMENTARY, Function, function};
-use crate::exponential::reduce_by_ln2;
-use crate::support::{ShiftedInt, capped, divide};
+use crate::exponential::{EXPM1, EXPM1_BIAS, reduce_by_ln2};
+use crate::support::{ShiftedInt, at_most, capped, power_of_two, recip, two_to};
 
 pub fn functions() -> Vec<Function> {
     vec![
@@ -34,15 +35,15 @@ pub fn functions() -> Vec<Function> {
             .f64(tanh_f64),
         function("asinh", ELEMENTARY)
             .f16(asinh_narrow)
-            .f32(asinh)
+            .f32(single::asinh)
             .f64(asinh),
         function("acosh", ELEMENTARY)
             .f16(acosh_narrow)
-            .f32(acosh)
+            .f32(single::acosh)
             .f64(acosh),
         function("atanh", ELEMENTARY)
             .f16(atanh_narrow)
-            .f32(atanh)
+            .f32(single::atanh)
             .f64(atanh),
     ]
 }
@@ -141,10 +142,21 @@ pub fn cosh<F: Float>(x: Val<F>) -> Val<F> {
     cosh.rounded().ldexp(exponent)
 }
 
-/// tanh x = sinh x/cosh x, in double words. Their power of two cancels, so nothing overflows.
+/// tanh |x| = 2/(1 + v) - 1, with v = e^(-2|x|) = 2^k·(1 + m).
+///
+/// 1 + v is a double word, and so is its reciprocal y·(1 + e), after a Newton step. 2y - 1 is exact (Sterbenz).
+/// Beside the last rounding, the error is that of m, which shrinks with v as the function's slope does, so the
+/// result never falls as |x| grows. From 20 on it is 1, and below 2^-27 it is x.
 fn tanh_f64(x: Val<f64>) -> Val<f64> {
-    let Scaled { sinh, cosh, .. } = Scaled::of(x);
-    divide(sinh.normalized(), cosh.normalized())
-        .rounded()
-        .copysign(x)
+    let exponent = at_most(x.abs(), 20.0) * -2.0;
+    let k = ShiftedInt::nearest(exponent.mad(LOG2_E, -EXPM1_BIAS));
+    let (r, scale) = (reduce_by_ln2(exponent, k), power_of_two::<f64>(k.integer()));
+    let t = r.rounded();
+    let m = DoubleWord::fast_two_sum(r.hi, (t * t).fma(t.poly(EXPM1.f64), r.lo));
+    let v = DoubleWord::fast_two_fma(scale, m.hi, scale);
+    let sum = DoubleWord::fast_two_sum(1.0, v.hi).plus_small(scale.fma(m.lo, v.lo));
+    let y = recip(sum.hi);
+    let e = (-y).fma(sum.lo, (-y).fma(sum.hi, 1.0));
+    let size = (y + y).fma(e, y.fma(2.0, -1.0));
+    select(x.abs().ge(two_to(-27)), size.copysign(x), x)
 }

@@ -2,36 +2,33 @@
 //!
 //! Each finds the r with erf r = x, given also y = 1 - |x|. Whichever of the two is small is exact.
 //!
-//! | y | Method |
+//! | 1 - x² | Method |
 //! |---|---|
-//! | from 1/32 | r/x is a polynomial in -ln(1 - x²), as in Giles (2011) |
+//! | from 2^-8 | r/x is a minimax polynomial in the logarithm of 1 - x², as in Giles (2011) |
 //! | below | with s = √(-ln y), r - s is small, and a polynomial in 1/√s |
 //!
-//! One logarithm serves both. The tail's variable keeps the singularity at y = 0 so far from the
-//! range that one polynomial reaches the least denormal.
+//! One uniform argument in 500 falls in the tail, so few waves take that branch, which also has the special values.
+//! The error of the first form is mostly that of Horner's rule. The tail's variable keeps the singularity at
+//! y = 0 so far from the range that one polynomial reaches the least denormal.
 
 #[rustfmt::skip]
 mod coefficients;
 
-
-
-
-
 use std::f64::consts::LN_2;
 
-use codegen::{DoubleWord, Float, Kind, Val, f16, select, when};
+use codegen::{ByFormat, DoubleWord, Float, Kind, Val, f16, when};
 
 use self::coefficients::*;
 use crate::constants::Base;
 use crate::declare::{Function, SPECIAL, function};
-use crate::logarithm::log_plus;
-use crate::support::{either_poly, rsqrt, select_special, sqrt_double_word};
+use crate::logarithm::{Reduced, log_plus};
+use crate::support::{rsqrt, select_special, sqrt_double_word};
 
 pub fn functions() -> Vec<Function> {
     vec![
         function("erfinv", SPECIAL)
             .f16(erfinv_narrow)
-            .f32(erfinv_f32)
+            .f32(erfinv)
             .f64(erfinv_f64),
         function("erfcinv", SPECIAL)
             .f16(erfcinv_narrow)
@@ -44,93 +41,83 @@ pub fn functions() -> Vec<Function> {
     ]
 }
 
-/// |r| is s + p in the tail, and |x|·(1 + p) elsewhere.
-struct Root<F> {
-    in_tail: Val<bool>,
-    s: DoubleWord<F>,
-    p: Val<F>,
+/// `central` of the ratio that `polynomial` gives for `depth` = 1 - x², or else `tail`.
+fn by_depth<F: Float>(
+    depth: Val<F>,
+    polynomial: ByFormat<&[f64]>,
+    central: impl Fn(Val<F>) -> Val<F>,
+    tail: impl Fn() -> Val<F>,
+) -> Val<F> {
+    let variable = match F::KIND {
+        Kind::F64 => Reduced::of(depth).rough_ln_plus(LOG_CENTRE),
+        _ => depth.log2_approx(),
+    };
+    when(
+        !depth.ge(TAIL_BELOW),
+        tail,
+        central(variable.poly(polynomial.of::<F>())),
+    )
 }
 
-impl<F: Float> Root<F> {
-    fn of(y: Val<F>, tail: &[f64]) -> Self {
-        let (in_tail, argument) = argument_of_depth(y);
-        let w = -logarithm(argument);
-        let (s, variable) = tail_variable(w);
-        let v = select(in_tail, variable, w.hi);
-        let p = either_poly(in_tail, v, tail, CENTRAL.of::<F>());
-        Root { in_tail, s, p }
-    }
-}
-
-/// Whether y is in the tail, and e^-w, which is y there and 1 - x² elsewhere.
-fn argument_of_depth<F: Float>(y: Val<F>) -> (Val<bool>, Val<F>) {
-    let in_tail = y.lt(TAIL_BELOW);
-    (in_tail, select(in_tail, y, (-y).fma(y, y + y)))
-}
-
-/// s = √w, and the variable of the tail's polynomial.
-fn tail_variable<F: Float>(w: DoubleWord<F>) -> (DoubleWord<F>, Val<F>) {
-    let s = sqrt_double_word(w);
+/// |r| in the tail, as a sum of two words of which the second is not tiny.
+fn tail_root<F: Float>(y: Val<F>, polynomial: ByFormat<&[f64]>) -> DoubleWord<F> {
+    let s = sqrt_double_word(-logarithm(y));
     let single = if F::KIND == Kind::F64 {
         s.rounded()
     } else {
         s.hi
     };
-    (s, rsqrt(single) - TAIL_CENTRE)
+    s.plus_small((rsqrt(single) - TAIL_CENTRE).poly(polynomial.of::<F>()))
 }
 
-/// The tail is half of the work, and few arguments fall in it. As y is at least 2^-24, it is never
-/// denormal and r stays under 4, so one word of the logarithm is enough.
-fn erfinv_f32(x: Val<f32>) -> Val<f32> {
-    let (a, y) = (x.abs(), 1.0 - x.abs());
-    let (in_tail, argument) = argument_of_depth(y);
-    let minus_w = argument.log2_approx() * LN_2;
+fn erfinv<F: Float>(x: Val<F>) -> Val<F> {
     let tail = || {
-        let (s, v) = tail_variable((-minus_w).into());
-        with_ends(y, s.hi + (v.poly(SHORT_TAIL.f32) + s.lo))
+        let y = 1.0 - x.abs();
+        with_ends(y, tail_root(y, SHORT_TAIL).rounded()).copysign(x)
     };
-    // As a polynomial in -w, which the logarithm gives, each step can hold its coefficient.
-    let signs = [1.0, -1.0].into_iter().cycle();
-    let central: Vec<f64> = CENTRAL
-        .f32
-        .iter()
-        .zip(signs)
-        .map(|(c, sign)| c * sign)
-        .collect();
-    when(in_tail, tail, a.fma(minus_w.poly(&central), a)).copysign(x)
+    by_depth((-x).fma(x, 1.0), RATIO, |ratio| x * ratio, tail)
 }
 
 /// A small x needs no logarithm, and a much shorter polynomial.
 fn erfinv_f64(x: Val<f64>) -> Val<f64> {
-    let (a, y) = (x.abs(), 1.0 - x.abs());
-    let general = || {
-        let Root { in_tail, s, p } = Root::of(y, SHORT_TAIL.f64);
-        with_ends(y, select(in_tail, s.hi + (p + s.lo), a.fma(p, a)))
-    };
-    when(a.ge(SMALL_BELOW), general, a.fma((x * x).poly(SMALL), a)).copysign(x)
+    when(
+        x.abs().ge(SMALL_BELOW),
+        || erfinv(x),
+        x.fma((x * x).poly(SMALL), x),
+    )
+    .copysign(x)
 }
 
-/// erfcinv z = erfinv(1 - z).
+/// erfcinv z = erfinv(1 - z), where the fma never rounds 1 - z.
 fn erfcinv<F: Float>(z: Val<F>) -> Val<F> {
-    let (y, r) = complement_root(z);
-    with_ends(y, r.rounded()).copysign(1.0 - z)
+    let tail = || {
+        let y = z.min(2.0 - z);
+        with_ends(y, tail_root(y, LONG_TAIL).rounded()).copysign(1.0 - z)
+    };
+    by_depth(
+        (-z).fma(z, z + z),
+        RATIO,
+        |ratio| (-z).fma(ratio, ratio),
+        tail,
+    )
 }
 
-/// ncdfinv p = -√2·erfcinv 2p, with the product taken before the root is rounded.
+/// ncdfinv p = -√2·erfcinv 2p. The central polynomial has that factor, and the tail takes it before the root is rounded.
 fn ncdfinv<F: Float>(p: Val<F>) -> Val<F> {
-    let ((y, r), root_two) = (complement_root(p + p), DoubleWord::constant(ROOT_TWO));
-    let size =
-        r.hi.fma(root_two.hi, r.lo.fma(root_two.hi, r.hi * root_two.lo));
-    with_ends(y, size).copysign(p - 0.5)
-}
-
-/// y, and |erfcinv z| as a sum of two words, of which the second is not tiny.
-fn complement_root<F: Float>(z: Val<F>) -> (Val<F>, DoubleWord<F>) {
-    let y = z.min(2.0 - z);
-    let a = DoubleWord::fast_two_sum(1.0, -y);
-    let Root { in_tail, s, p } = Root::of(y, LONG_TAIL.of::<F>());
-    let (hi, lo) = select(in_tail, (s.hi, p + s.lo), (a.hi, a.hi.fma(p, a.lo)));
-    (y, DoubleWord { hi, lo })
+    let z = p + p;
+    let tail = || {
+        let (y, root_two) = (z.min(2.0 - z), DoubleWord::constant(ROOT_TWO));
+        let r = tail_root(y, LONG_TAIL);
+        let size =
+            r.hi.fma(root_two.hi, r.lo.fma(root_two.hi, r.hi * root_two.lo));
+        with_ends(y, size).copysign(p - 0.5)
+    };
+    by_depth(
+        (-z).fma(z, z + z),
+        NORMAL_RATIO,
+        |ratio| z.fma(ratio, -ratio),
+        tail,
+    )
 }
 
 /// ln x for 0 < x ≤ 1. In f32 it is a double word with an absolute error of about 2^-24.

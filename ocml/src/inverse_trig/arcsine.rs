@@ -13,7 +13,7 @@ use codegen::{DoubleWord, Float, Val, select, when};
 
 use super::coefficients::{ASIN, ASIN_REACH, ASINPI_F32};
 use super::unit::Unit;
-use crate::constants::{HALF_PI, INVERSE_PI};
+use crate::constants::{HALF_PI, INVERSE_PI, ROOT_HALF_PI};
 use crate::support::{sqrt_double_word, two_to};
 
 /// The terms of the formulas above.
@@ -54,25 +54,29 @@ pub fn acos_f32(unit: Unit, x: Val<f32>) -> Val<f32> {
 /// the result is below 1 the last subtraction is exact.
 ///
 /// That form starts just above cos 1, so that what it subtracts is below 1 and has no larger ULP
-/// than the result.
+/// than the result. The root is corrected as in [`acos_radians`].
 fn asin_radians(x: Val<f32>) -> Val<f32> {
     let Reduced { outer, t, p } = reduce(x);
     let (root, half_pi) = (t.sqrt_approx(), DoubleWord::constant(HALF_PI));
-    let from_top = (root + root.mad(p, half_pi.lo * -0.5)).mad(-2.0, half_pi.hi);
+    let rest = root.mad(p, (-root).fma(root, t) + half_pi.lo * -0.5);
+    let from_top = (root + rest).mad(-2.0, half_pi.hi);
     select(outer, from_top, x.abs().mad(p, x.abs())).copysign(x)
 }
 
 /// acos x: π/2 - asin x in the middle, 2·asin √t above, and 2(π/2 - asin √t) below.
 ///
 /// The root s is short by (t - s²)/2s. Taking 2s as 1 corrects it where its error counts most, at
-/// 1/2, and makes the angle s + (t + s·(p - s)).
+/// 1/2, and makes the angle s + ((t - s²) + s·p).
 fn acos_radians(x: Val<f32>) -> Val<f32> {
-    let (outer, half_pi) = (x.abs().gt(0.5), DoubleWord::constant(HALF_PI));
+    let outer = x.abs().gt(0.5);
     let t = select(outer, x.abs().mad(-0.5, 0.5), x * x);
     let s = select(outer, t.sqrt_approx(), x);
-    let rest = s.mad(t.mad(t.poly(ASIN.f32), -s), t);
-    let quadrants = x.gt(0.5).pick::<f32>(0.0, -1.0);
-    let half = quadrants.mad(half_pi.hi, s + quadrants.mad(half_pi.lo, rest));
+    let rest = (s * t).mad(t.poly(ASIN.f32), (-s).fma(s, t));
+    // π/2 is the square of an f32, to 32 bits.
+    let half = x
+        .gt(0.5)
+        .pick::<f32>(0.0, -ROOT_HALF_PI)
+        .fma(ROOT_HALF_PI, s + rest);
     half.abs() * outer.pick::<f32>(2.0, 1.0)
 }
 

@@ -10,10 +10,10 @@
 
 use codegen::{Class, DoubleWord, Float, Kind, Val, finite_only, select};
 
-use super::coefficients::{ATAN_F32, ATAN_F64, ATAN_REACH, ATANPI_F32};
+use super::coefficients::{ATAN_F32, ATAN_F64, ATAN_LOWERED, ATAN_REACH, ATANPI_F32};
 use super::unit::Unit;
 use crate::constants::{INVERSE_PI, QUARTER_PI, ROOT_HALF_PI};
-use crate::support::{at_most, quotient, select_special, two_to};
+use crate::support::{at_most, nearest_quotient, quotient, select_special, two_to};
 
 /// atan x. Above 1, atan a = π/2 - atan(1/a).
 pub fn atan<F: Float>(unit: Unit, x: Val<F>) -> Val<F> {
@@ -25,8 +25,14 @@ pub fn atan<F: Float>(unit: Unit, x: Val<F>) -> Val<F> {
         angle_f64(unit, small, large, select(steep, 1.0, 0.0), steep).to()
     } else {
         let a = a.to::<f32>();
-        let angle = atan_to_one(unit, select(steep, a.recip_approx(), a));
-        select(steep, quadrants_plus(unit, Val::of(1.0), -angle), angle).to()
+        let t = select(steep, -a.recip_approx(), a);
+        let quadrant_plus = |angle| select(steep, quadrants_plus(unit, Val::of(1.0), angle), angle);
+        match unit {
+            // Where the result is below 1, π/2 - 1/a is always rounded down by the same amount. This
+            // polynomial makes up for that, so only one rounding at the size of the result counts.
+            Unit::Radians => t.fma(beyond_linear(t, ATAN_LOWERED), quadrant_plus(t)).to(),
+            Unit::HalfTurns => quadrant_plus(atan_to_one(unit, t)).to(),
+        }
     };
     angle.copysign(x)
 }
@@ -56,21 +62,27 @@ pub fn atan2<F: Float>(unit: Unit, y: Val<F>, x: Val<F>) -> Val<F> {
     select_special(x.unordered(y), f64::NAN, angle.copysign(y))
 }
 
-/// small/large, all but correctly rounded, by a Newton step on the remainder. The larger is scaled to
+/// small/large, all but correctly rounded. The larger is scaled to
 /// about 2^32, where its reciprocal and the remainder are normal.
 fn ratio(small: Val<f32>, large: Val<f32>) -> Val<f32> {
     let scale = 32 - large.frexp().1;
-    let (small, large) = (small.ldexp(scale), large.ldexp(scale));
-    let r = large.recip_approx();
-    let q = small * r;
-    (-q).fma(large, small).fma(r, q)
+    nearest_quotient(small.ldexp(scale), large.ldexp(scale))
 }
 
-/// atan t for t from 0 to 1.
+/// t²·P(t²). Next to t = 1, its last steps have no rounding to spare.
+fn beyond_linear(t: Val<f32>, polynomial: &[f64]) -> Val<f32> {
+    let s = t * t;
+    s * s
+        .poly(&polynomial[2..])
+        .fma(s, polynomial[1])
+        .fma(s, polynomial[0])
+}
+
+/// atan t for |t| up to 1.
 fn atan_to_one(unit: Unit, t: Val<f32>) -> Val<f32> {
     let (s, slope) = (t * t, DoubleWord::constant(INVERSE_PI));
     match unit {
-        Unit::Radians => t.fma(s * s.poly(ATAN_F32), t),
+        Unit::Radians => t.fma(beyond_linear(t, ATAN_F32), t),
         Unit::HalfTurns => {
             // Next to t = 1, the last steps of the polynomial have no rounding to spare.
             let p = s

@@ -92,6 +92,14 @@ impl<F: Float> Reduced<F> {
         self.k.mad(h, whole) + (self.f + self.beyond_linear(self.k.mad(l, small)))
     }
 
+    /// The logarithm plus `whole` by the identity as it stands. Its error is absolute, and up to 2^-52 beside
+    /// that of the sum with k·ln 2.
+    pub fn rough_ln_plus(self, whole: f64) -> Val<F> {
+        let s = self.f * recip(self.f + 2.0);
+        let z = s * s;
+        s.fma(z.fma(z.poly(LOG.of::<F>()), 2.0), self.k.fma(LN_2, whole))
+    }
+
     /// log_b x = k·log_b 2 + ln(1 + f)/ln b, within 1 ULP. Both ln(1 + f) and 1/ln b are double words, and
     /// of their product only lo·lo is dropped. Here h + l is log_b 2, so l is 0 in base 2.
     ///

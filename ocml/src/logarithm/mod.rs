@@ -3,12 +3,14 @@
 #[rustfmt::skip]
 mod coefficients;
 mod kernel;
+mod single;
 
 use codegen::{
     Class, Float, Kind, Val, f16, flushes_f32, if_else, per_element, select, unsafe_math,
 };
 
 pub use self::kernel::{Reduced, log_double_word, log_plus, log2_double_word};
+pub use self::single::{Octaves, ln_of_double_word};
 use crate::constants::{Base, LN2_F32, LOG10_2_F32};
 use crate::declare::{ELEMENTARY, Function, function, in_every_format};
 use crate::support::{identity_below, lifted_if_denormal, select_special};
@@ -106,13 +108,13 @@ fn log1p_narrow(x: Val<f16>) -> Val<f16> {
 
 /// ln(1 + x), which has the sign of x, at zero too. In f32 the instruction knows the special values.
 pub fn log1p<F: Float>(x: Val<F>) -> Val<F> {
-    let (sum, value) = (1.0 + x, Reduced::of_one_plus(x).ln_plus(-0.0, -0.0));
+    let sum = 1.0 + x;
     match F::KIND {
         Kind::F32 => select_special(
             !sum.is(Class::POSITIVE_NORMAL),
             sum.log2_approx(),
-            value.copysign(x),
+            single::ln_of_one_plus(x.to()).to(),
         ),
-        _ => with_special_values(sum, value.copysign(x)),
+        _ => with_special_values(sum, Reduced::of_one_plus(x).ln_plus(-0.0, -0.0).copysign(x)),
     }
 }

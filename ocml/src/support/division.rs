@@ -37,6 +37,13 @@ pub fn quotient<F: Float>(a: Val<F>, b: Val<F>) -> DoubleWord<F> {
     }
 }
 
+/// a/b in f32, all but correctly rounded, by a Newton step on the remainder.
+pub fn nearest_quotient(a: Val<f32>, b: Val<f32>) -> Val<f32> {
+    let r = b.recip_approx();
+    let q = a * r;
+    (-q).fma(b, a).fma(r, q)
+}
+
 /// a/b for double words, of which b is normalised and as in [`recip`].
 pub fn divide<F: Float>(a: DoubleWord<F>, b: DoubleWord<F>) -> DoubleWord<F> {
     let r = recip(b.hi);
@@ -47,18 +54,21 @@ pub fn divide<F: Float>(a: DoubleWord<F>, b: DoubleWord<F>) -> DoubleWord<F> {
     }
 }
 
-/// √x to nearly twice the precision, for a finite x > 0 whose last place, squared, is normal.
-/// In f64 the leading word has only 45 bits.
-///
-/// With g ≈ √x and h ≈ 1/(2√x), the correction is (x - g²)·h. The f64 instruction needs a step of
-/// Goldschmidt's iteration first.
-pub fn sqrt_double_word<F: Float>(x: DoubleWord<F>) -> DoubleWord<F> {
-    let y = x.hi.rsqrt_approx();
-    let (mut g, mut h) = (x.hi * y, y * 0.5);
-    if F::KIND == Kind::F64 {
-        let e = (-g).fma(h, 0.5);
-        (g, h) = (g.fma(e, g), h.fma(e, h));
+/// g ≈ √x and h ≈ 1/(2√x), for a finite x > 0 that is normal. The f64 instruction needs a step of Goldschmidt's
+/// iteration, which gives 45 bits.
+pub fn root_and_slope<F: Float>(x: Val<F>) -> (Val<F>, Val<F>) {
+    let y = x.rsqrt_approx();
+    let (g, h) = (x * y, y * 0.5);
+    if F::KIND != Kind::F64 {
+        return (g, h);
     }
+    let e = (-g).fma(h, 0.5);
+    (g.fma(e, g), h.fma(e, h))
+}
+
+/// √x ≈ g + (x - g²)·h, to nearly twice the precision, for a finite x > 0 whose last place, squared, is normal.
+pub fn sqrt_double_word<F: Float>(x: DoubleWord<F>) -> DoubleWord<F> {
+    let (g, h) = root_and_slope(x.hi);
     DoubleWord {
         hi: g,
         lo: ((-g).fma(g, x.hi) + x.lo) * h,

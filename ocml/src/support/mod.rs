@@ -2,12 +2,14 @@
 
 mod division;
 mod integers;
+mod rows;
 mod special;
 
 use codegen::{Feature, Float, Kind, Val, has, select};
 
 pub use self::division::*;
 pub use self::integers::*;
+pub use self::rows::*;
 pub use self::special::*;
 
 /// The polynomial `first` at x where `condition` holds and `second` elsewhere.

@@ -19,6 +19,7 @@ use codegen::{Float, Private, Ptr, Val};
 
 use self::half_turns::{cospi, sincospi_pair, tanpi};
 pub use self::half_turns::{sinpi, sinpi_rough};
+pub use self::narrow::{alternating, reduce_by_half_pi, sine_of_reduced};
 use self::narrow::{cos_narrow, sin_narrow, sincos_narrow, tan_narrow};
 use self::radians::{cos, sin, tan};
 pub use self::radians::{sin_cos_reduced, sincos_pair};

@@ -13,34 +13,39 @@ use super::single::turned;
 use crate::support::ShiftedInt;
 
 /// x - count·(`quadrants`·π/2). The fma is exact wherever it cancels.
-fn reduce_by_half_pi(x: Val<f32>, count: Val<f32>, quadrants: f64) -> Val<f32> {
+pub fn reduce_by_half_pi(x: Val<f32>, count: Val<f32>, quadrants: f64) -> Val<f32> {
     count.mad(
         -quadrants * HALF_PI_NARROW.1,
         count.fma(-quadrants * HALF_PI_NARROW.0, x),
     )
 }
 
-fn sine(r: Val<f32>) -> Val<f32> {
+/// sin r for |r| up to about π/2.
+pub fn sine_of_reduced(r: Val<f32>) -> Val<f32> {
     r * (r * r).poly(SIN_NARROW)
 }
 
 /// (-1)^k·value. The parity of k is added to the sign bit.
-fn alternating(k: ShiftedInt<f32>, value: Val<f32>) -> Val<f16> {
-    Val::<f32>::from_bits(value.to_bits() + (k.integer() << 31)).to()
+pub fn alternating(k: ShiftedInt<f32>, value: Val<f32>) -> Val<f32> {
+    Val::<f32>::from_bits(value.to_bits() + (k.integer() << 31))
 }
 
 /// sin x = (-1)^k·sin(x - kπ).
 pub fn sin_narrow(x: Val<f16>) -> Val<f16> {
     let x = x.to::<f32>();
     let k = ShiftedInt::nearest_product(x, FRAC_1_PI);
-    alternating(k, sine(reduce_by_half_pi(x, k.float(), 2.0)))
+    alternating(k, sine_of_reduced(reduce_by_half_pi(x, k.float(), 2.0))).to()
 }
 
 /// cos x = (-1)^k·sin(x - (2k - 1)π/2).
 pub fn cos_narrow(x: Val<f16>) -> Val<f16> {
     let x = x.to::<f32>();
     let k = ShiftedInt::nearest(x.mad(FRAC_1_PI, 0.5));
-    alternating(k, sine(reduce_by_half_pi(x, k.float().mad(2.0, -1.0), 1.0)))
+    alternating(
+        k,
+        sine_of_reduced(reduce_by_half_pi(x, k.float().mad(2.0, -1.0), 1.0)),
+    )
+    .to()
 }
 
 /// sin x and cos x, from one reduction modulo π/2.

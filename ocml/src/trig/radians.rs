@@ -76,5 +76,5 @@ pub fn tan_reduced<F: Float>(r: DoubleWord<F>, inverted: Val<bool>) -> Val<F> {
 /// tan x = tan r for an even k, and -1/tan r for an odd one.
 pub fn tan<F: Float>(x: Val<F>) -> Val<F> {
     let (k, r) = reduce_shareable(x.abs());
-    tan_reduced(r, k.is_odd()).flip_sign(k << 31 ^ x.high_word())
+    tan_reduced(r, k.is_odd()).flip_sign((k << 31) + x.high_word())
 }

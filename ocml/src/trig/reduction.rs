@@ -19,8 +19,11 @@ fn huge<F: Float>() -> f64 {
     two_to(if F::KIND == Kind::F32 { 17 } else { 30 })
 }
 
-/// Whether a is huge but finite, by one unsigned comparison: a smaller a wraps round.
+/// Whether a is huge. In f64 it must be finite too, which one unsigned comparison tells: a smaller a wraps round.
 fn needs_payne_hanek<F: Float>(a: Val<F>) -> Val<bool> {
+    if F::KIND == Kind::F32 {
+        return a.ge(huge::<F>());
+    }
     let word = |value: f64| Val::<F>::of(value).high_word();
     let start = word(huge::<F>());
     (a.high_word() - start)
@@ -36,16 +39,29 @@ fn payne_hanek<F: Float>(a: Val<F>) -> (Val<i32>, DoubleWord<F>) {
     (k, r.normalized())
 }
 
+/// The same, but NaN for an infinity, whose product with 0 is that.
+fn of_huge<F: Float>(a: Val<F>) -> (Val<i32>, DoubleWord<F>) {
+    let (k, r) = payne_hanek(a);
+    (
+        k,
+        if F::KIND == Kind::F32 {
+            r.plus_small(a * 0.0)
+        } else {
+            r
+        },
+    )
+}
+
 /// k, of which only the last two bits count, and r, for a ≥ 0 in f32 or f64. Where r is tiny, its
 /// low word may be many ULP. An infinite a gives NaN.
 pub fn reduce<F: Float>(a: Val<F>) -> (Val<i32>, DoubleWord<F>) {
-    if_else(needs_payne_hanek(a), || payne_hanek(a), || cody_waite(a))
+    if_else(needs_payne_hanek(a), || of_huge(a), || cody_waite(a))
 }
 
 /// The same, for functions that are often called together on one angle. The usual steps stand
 /// before the branch, where the compiler can share them between the calls.
 pub fn reduce_shareable<F: Float>(a: Val<F>) -> (Val<i32>, DoubleWord<F>) {
-    when(needs_payne_hanek(a), || payne_hanek(a), cody_waite(a))
+    when(needs_payne_hanek(a), || of_huge(a), cody_waite(a))
 }
 
 /// As [`reduce_shareable`], but with r as one word and for an x of either sign.
@@ -56,13 +72,13 @@ pub fn to_one_word(x: Val<f32>) -> (Val<i32>, Val<f32>) {
     let (k, words) = (ShiftedInt::nearest_product(x, FRAC_2_PI), HALF_PI_POSITIVE);
     let count = k.float();
     let r = count.mad(-words[2], count.fma(-words[1], count.fma(-words[0], x)));
-    let of_huge = || {
+    let signed = || {
         let (k, r) = payne_hanek(x.abs());
         // The product with 0 is NaN for an infinity.
         let r = x.mad(0.0, r.hi.flip_sign(x.high_word()));
         (select(x.lt(0.0), -k, k), r)
     };
-    when(x.abs().ge(huge::<f32>()), of_huge, (k.last_bits(), r))
+    when(needs_payne_hanek(x.abs()), signed, (k.last_bits(), r))
 }
 
 /// Cody-Waite with fma: r = a - k·(c₀ + c₁ + c₂), with π/2 in three words of p bits.
@@ -80,7 +96,7 @@ fn cody_waite<F: Float>(a: Val<F>) -> (Val<i32>, DoubleWord<F>) {
     let second = DoubleWord::two_prod(k.float(), -words[1]);
     let r = DoubleWord::fast_two_sum(k.float().fma(-words[0], a), second.hi);
     (
-        k.integer(),
+        k.last_bits(),
         r.plus_small(k.float().mad(-words[2], second.lo)),
     )
 }

@@ -1,7 +1,7 @@
 //! The inputs and the launches of the kernels in `math.hip`. Saved baselines depend on them.
 
 use abi::Range;
-use emu::{Argument, Fault, Kernel, Launch, Program};
+use emu::{Argument, Fault, Kernel, Launch, Program, Statistics};
 use harness::program;
 use numerics::format::Format::{self, F32, F64};
 
@@ -12,11 +12,13 @@ use crate::inputs::{self, CASES};
 pub(super) const SOURCE: Source = Source {
     text: include_str!("math.hip"),
     names: || WORKLOADS.iter().map(|workload| workload.name).collect(),
-    execute: |program, kernel, name| {
-        let cycles = run(program, kernel, name)?.cycles;
+    execute: |program, kernel, name, model| {
+        let statistics = run(program, kernel, name)?.statistics;
+        let cycles = statistics.cycles.under(model) as f64 / statistics.waves as f64;
         Ok(Executed {
             typical: cycles,
             diverging: cycles,
+            narrow: None,
         })
     },
 };
@@ -49,8 +51,7 @@ const WORKLOADS: [Workload; 7] = [
 ];
 
 pub(super) struct Run {
-    /// The mean of a wave.
-    pub cycles: f64,
+    pub statistics: Statistics,
     /// NaN where the kernel wrote nothing.
     pub outputs: Vec<f64>,
 }
@@ -79,7 +80,7 @@ pub(super) fn run(program: &Program, kernel: &Kernel, name: &str) -> Result<Run,
         format.decode(u64::from_le_bytes(bits))
     };
     Ok(Run {
-        cycles: statistics.cycles.total() as f64 / statistics.waves as f64,
+        statistics,
         outputs: device.buffer(output).chunks(size).map(number).collect(),
     })
 }

@@ -6,6 +6,7 @@ mod source;
 
 use std::collections::BTreeMap;
 
+use emu::Model;
 use harness::{Compiler, Error, program};
 use targets::Target;
 use wildmatch::WildMatch;
@@ -61,6 +62,7 @@ pub(super) fn measure(
     compiler: &Compiler,
     target: Target,
     flags: &[String],
+    model: Model,
     wanted: &[&str],
     measurements: &mut Measurements,
 ) -> Result<(), Error> {
@@ -68,7 +70,7 @@ pub(super) fn measure(
         let mut names = (source.names)();
         names.retain(|name| wanted.contains(name));
         if !names.is_empty() {
-            source.measure(compiler, target, flags, &names, measurements)?;
+            source.measure(compiler, target, flags, model, &names, measurements)?;
         }
     }
     Ok(())

@@ -1,6 +1,6 @@
 //! The launches of the kernels in `runtime.hip`: printf, the heap, and an assert that holds.
 
-use emu::{Argument, Fault, Kernel, Launch, Program};
+use emu::{Argument, Fault, Kernel, Launch, Model, Program};
 use harness::program;
 
 use super::source::Source;
@@ -10,10 +10,11 @@ use crate::inputs::{self, Spread};
 pub(super) const SOURCE: Source = Source {
     text: include_str!("runtime.hip"),
     names: || vec!["kernel_assert", "kernel_malloc", "kernel_printf"],
-    execute: |program, kernel, _| {
+    execute: |program, kernel, _, model| {
         Ok(Executed {
-            typical: cycles(program, kernel, Spread::Typical)?,
-            diverging: cycles(program, kernel, Spread::Diverging)?,
+            typical: cycles(program, kernel, Spread::Typical, model)?,
+            diverging: cycles(program, kernel, Spread::Diverging, model)?,
+            narrow: None,
         })
     },
 };
@@ -22,7 +23,7 @@ const POOL_BYTES: usize = 8 << 20;
 
 /// The mean cycles of a wave that has the device to itself, and a host that answers at once. Every
 /// wave has run once before, so that the heap has grown.
-fn cycles(program: &Program, kernel: &Kernel, spread: Spread) -> Result<f64, Fault> {
+fn cycles(program: &Program, kernel: &Kernel, spread: Spread, model: Model) -> Result<f64, Fault> {
     let mut device = program::device(program);
     device.host_settings().is_prompt = true;
     if let Some(set_up) = program.kernel("set_up") {
@@ -39,7 +40,7 @@ fn cycles(program: &Program, kernel: &Kernel, spread: Spread) -> Result<f64, Fau
             Ok(device
                 .launch(&Launch::new(kernel, lanes, lanes, vec![values]))?
                 .cycles
-                .total())
+                .under(model))
         };
         sizes.chunks(lanes as usize).map(wave).sum()
     };

@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Command;
 
-use emu::{Fault, Kernel, Program, Weights};
+use emu::{Fault, Kernel, Model, Program, Weights};
 use harness::diagnostics::{self, Failure};
 use harness::program::{self, Built};
 use harness::{Compiler, Error, Flags, Language};
@@ -18,7 +18,7 @@ use crate::{Cost, Executed, Execution, Measurement};
 pub(super) struct Source {
     pub text: &'static str,
     pub names: fn() -> Vec<&'static str>,
-    pub execute: fn(&Program, &Kernel, &str) -> Result<Executed, Fault>,
+    pub execute: fn(&Program, &Kernel, &str, Model) -> Result<Executed, Fault>,
 }
 
 impl Source {
@@ -47,13 +47,14 @@ impl Source {
         compiler: &Compiler,
         target: Target,
         flags: &[String],
+        model: Model,
         names: &[&str],
         measurements: &mut Measurements,
     ) -> Result<(), Error> {
         let dir = tempfile::tempdir()?;
         let clang = || self.clang(compiler, target, flags, &dir);
         let assembly = compiler.run(clang()?.args(["-S", "-o", "-"]))?;
-        let listing = Listing::parse(&assembly.stdout, Weights::of(target.processor));
+        let listing = Listing::parse(&assembly.stdout, Weights::of(target.processor, model));
         let runs = assembly.ending.is_success() && emu::supports(target.processor);
         let program = runs
             .then(|| program::try_build(compiler, target, clang()?))
@@ -76,7 +77,8 @@ impl Source {
                 };
                 measurements.executions.insert(
                     name.to_owned(),
-                    (self.execute)(program, kernel, name).map_or_else(failed, Execution::Cycles),
+                    (self.execute)(program, kernel, name, model)
+                        .map_or_else(failed, Execution::Cycles),
                 );
             }
         }

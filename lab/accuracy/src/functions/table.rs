@@ -136,10 +136,10 @@ pub fn elementary() -> Vec<Function> {
     ]
 }
 
-/// Beyond 12, the ULP of the amplitude √(2/(πx)).
+/// Beyond 12 in f32 and f64, the ULP of the amplitude √(2/(πx)).
 fn bessel_scale(site: &Site) -> Option<f64> {
     let x = site.x.abs();
-    Some(if x > special::BESSEL_FAR {
+    Some(if x > special::BESSEL_FAR && site.format.bits() > 16 {
         site.format.ulp((FRAC_2_PI / x).sqrt())
     } else {
         site.ulp

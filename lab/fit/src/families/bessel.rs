@@ -1,23 +1,22 @@
 //! Bessel functions of orders 0 and 1.
 
-use numerics::format::Format::{self, F16, F32, F64};
+use numerics::format::Format::{F32, F64};
 use rug::Float;
 
 use super::by_format;
+use super::rows::{self, MEANING, even_edges, graded_edges, zeros};
 use crate::polynomial::{Polynomial, approximate, round};
 use crate::real::{Real, real};
-use crate::sheet::{Row, Sheet};
+use crate::sheet::Sheet;
 
-const FORMATS: [Format; 3] = [F32, F32, F64];
 const FAR: f64 = 12.0;
-const J_ROWS_PER_UNIT: f64 = 63.0 / 64.0;
-const Y_ROWS_PER_ROOT: f64 = 7.0;
-const Y_FIRST_ROW: f64 = 5.0;
-const Y_TABLE_FROM: f64 = 33.0 / 64.0;
-const I_SPLIT: f64 = 5.0;
+const Y_TABLE_FROM: f64 = 1.0 / 32.0;
+/// Horner's rule costs over 3 ULP here, and over 4 at 12.
+const I_SPLIT: f64 = 10.0;
+const I_TABLE_FROM: f64 = 1.0;
 const I_OVERFLOWS: [f64; 3] = [13.375, 93.0, 715.0];
 const I_HEAD: f64 = 15.0 / 16.0;
-const I_CENTRE: f64 = 0.09375;
+const I_CENTRE: f64 = 0.05078125;
 
 fn j(order: i32, x: Real) -> Real {
     x.mpfr().jn(order).into()
@@ -44,11 +43,12 @@ pub fn fill(sheet: &mut Sheet) {
 
 #[rustfmt::skip]
 fn modified(sheet: &mut Sheet) {
-    sheet.number("I_SPLIT", "Where the two forms of I0 and I1 meet, in f32 and f64.", I_SPLIT);
+    sheet.number("I_SPLIT", "Where the series and the tables of I0 and I1 end.", I_SPLIT);
+    sheet.number("I_TABLE_FROM", "Where the tables of I0 and I1 start.", I_TABLE_FROM);
     sheet.numbers("I_OVERFLOWS", "From here on both overflow.", I_OVERFLOWS);
     sheet.number("I_HEAD", "h, the first bits of ln √(2π).", I_HEAD);
     sheet.number("I_CENTRE", "The c of the far polynomials.", I_CENTRE);
-    for (order, near_name, far_name) in [(0, "I0_NEAR", "I0_FAR"), (1, "I1_NEAR", "I1_FAR")] {
+    for (order, near_name, small_name, far_name) in [(0, "I0_NEAR", "I0_SMALL", "I0_FAR"), (1, "I1_NEAR", "I1_SMALL", "I1_FAR")] {
         let series = move |s| Real::from(modified_series(order, s));
         let near = |reach: f64| {
             approximate(0.0, reach * reach, move |s| (series(s) - 1.0) / s).weighted(move |s| s / series(s))
@@ -56,8 +56,9 @@ fn modified(sheet: &mut Sheet) {
         sheet.polynomials(
             near_name,
             "I(x) = (x/2)^order·(1 + x²·P(x²)). In f16 this holds until I overflows.",
-            [near(I_OVERFLOWS[0]).with(9 - order as usize, F32), near(I_SPLIT).with(7, F32), near(I_SPLIT).with(12, F64)],
+            [near(I_OVERFLOWS[0]).with(9 - order as usize, F32), near(I_SPLIT).with(10, F32), near(I_SPLIT).with(16, F64)],
         );
+        sheet.polynomial(small_name, "The same in f64, up to the table.", near(I_TABLE_FROM).with(7, F64));
         let far = |width: usize| {
             let exponent = move |v: Real| {
                 let a = (v + I_CENTRE).recip();
@@ -68,7 +69,7 @@ fn modified(sheet: &mut Sheet) {
         sheet.polynomials(
             far_name,
             "I(a) = e^(a - h + P(1/a - c))/√a.",
-            [far(0).with(0, F32), far(1).with(8, F32), far(2).with(32, F64)],
+            [far(0).with(0, F32), far(1).with(5, F32), far(2).with(20, F64)],
         );
     }
 }
@@ -97,7 +98,7 @@ fn far_field(sheet: &mut Sheet) {
         let modulus = approximate(0.0, FAR.powi(-2), move |s| at(s).0 / s.sqrt().sqrt() - amplitude);
         sheet.polynomials(modulus_name, "The modulus is (A + P(1/x²))/√x.", by_format(&modulus.weighted(move |_| real(amplitude).recip()), [2, 3, 9]));
         let phase = approximate(0.0, FAR.powi(-2), move |s| at(s).1 / s.sqrt()).weighted(Real::sqrt);
-        sheet.polynomials(phase_name, "The phase is x - (2·order + 1)π/4 + P(1/x²)/x.", by_format(&phase, [1, 3, 9]));
+        sheet.polynomials(phase_name, "The phase is x - (2·order + 1)π/4 + P(1/x²)/x.", by_format(&phase, [3, 3, 9]));
     }
 }
 
@@ -111,7 +112,7 @@ fn near_origin(sheet: &mut Sheet) {
 
     let in_square = |function: &'static (dyn Fn(Real) -> Real + Sync), weight: fn(Real) -> Real| -> [Polynomial; 3] {
         let polynomial = approximate(0.0, Y_TABLE_FROM.powi(2), move |s| function(s.sqrt()));
-        by_format(&polynomial.weighted(move |s| weight(s.sqrt())), [3, 4, 7])
+        by_format(&polynomial.weighted(move |s| weight(s.sqrt())), [1, 2, 4])
     };
     fn log_factor(order: i32, x: Real) -> Real {
         2.0 / Real::pi() * j(order, x)
@@ -136,58 +137,19 @@ fn near_origin(sheet: &mut Sheet) {
 
 #[rustfmt::skip]
 fn tables(sheet: &mut Sheet) {
-    const MEANING: &str = "Rows of z as a double word, m, g and P, in f(x) = (x - z)·(g + P(x - m)).";
-    let (j_terms, y_terms) = ([4, 7, 13], [4, 8, 16]);
-    sheet.number("J_ROWS_PER_UNIT", "The row of J0 or J1 is the whole part of x times this.", J_ROWS_PER_UNIT);
-    sheet.numbers("J_TERMS", "The number of coefficients in such a row.", j_terms.map(f64::from));
-    let edges: Vec<f64> = (0..=12).map(|row| f64::from(row) / J_ROWS_PER_UNIT).collect();
-    sheet.tables("J0", MEANING, table(|x| j(0, x), &[], &edges, j_terms));
-    sheet.tables("J1", MEANING, table(|x| j(1, x), &[real(0)], &edges, j_terms));
-
-    sheet.number("Y_ROWS_PER_ROOT", "The row of Y0 or Y1 is the whole part of √x times this.", Y_ROWS_PER_ROOT);
-    sheet.number("Y_FIRST_ROW", "The rows before this one are left out.", Y_FIRST_ROW);
-    sheet.numbers("Y_TERMS", "The number of coefficients in such a row.", y_terms.map(f64::from));
-    let edges: Vec<f64> = (0..=20).map(|row| ((f64::from(row) + Y_FIRST_ROW) / Y_ROWS_PER_ROOT).powi(2)).collect();
-    sheet.tables("Y0", MEANING, table(|x| y(0, x), &[], &edges, y_terms));
-    sheet.tables("Y1", MEANING, table(|x| y(1, x), &[], &edges, y_terms));
-}
-
-/// A row between each two `edges`, with the nearest zero as a factor. Rows overlap a little, as
-/// the routine's index is approximate.
-fn table(
-    function: fn(Real) -> Real,
-    known_zeros: &[Real],
-    edges: &[f64],
-    terms: [u8; 3],
-) -> [Vec<Row>; 3] {
-    let cells = || {
-        edges
-            .windows(2)
-            .map(|ends| (real(ends[0]) * 0.99999, real(ends[1]) * 1.00001))
+    let (j_terms, y_terms, i_terms) = ([0, 6, 10], [0, 6, 11], [0, 0, 10]);
+    for (name, terms) in [("J_TERMS", j_terms), ("Y_TERMS", y_terms), ("I_TERMS", i_terms)] {
+        sheet.numbers(name, "The terms of P in each row of these tables.", terms.map(f64::from));
+    }
+    let mut add = |name, function: fn(Real) -> Real, origin: Option<Real>, edges: &[f64], terms| {
+        let anchors = Vec::from_iter(zeros(function, edges).into_iter().chain(origin));
+        sheet.tables(name, MEANING, rows::tables(function, &anchors, edges, terms));
     };
-    let zeros: Vec<Real> = cells()
-        .filter(|&(low, high)| function(low) * function(high) < real(0))
-        .map(|(low, high)| Real::root(function, low, high))
-        .chain(known_zeros.iter().copied())
-        .collect();
-    let row = |width: usize, (low, high): (Real, Real)| {
-        let (format, middle) = (FORMATS[width], round(F16, (low + high) / 2.0));
-        let distance = |zero: &Real| (*zero - middle).abs().to_f64();
-        let zero = zeros
-            .iter()
-            .copied()
-            .min_by(|a, b| distance(a).total_cmp(&distance(b)));
-        let zero = zero.expect("each of these functions has a zero below 12");
-        let quotient = move |d: Real| function(d + middle) / (d + middle - zero);
-        let (head, lead) = (round(format, zero), round(F16, quotient(real(0))));
-        let rest = approximate(low - middle, high - middle, move |d| quotient(d) - lead);
-        Row {
-            head: vec![head, round(format, zero - head), middle, lead],
-            polynomial: rest
-                .weighted(move |d| quotient(d).recip())
-                .with(terms[width].into(), format),
-            length: 0,
-        }
-    };
-    [0, 1, 2].map(|width| cells().map(|cell| row(width, cell)).collect())
+    let (even, graded, beyond_series) = (even_edges(0.0, FAR), graded_edges(Y_TABLE_FROM, FAR), even_edges(I_TABLE_FROM, I_SPLIT));
+    add("J0", |x| j(0, x), Some(real(0)), &even, j_terms);
+    add("J1", |x| j(1, x), Some(real(0)), &even, j_terms);
+    add("Y0", |x| y(0, x), None, &graded, y_terms);
+    add("Y1", |x| y(1, x), None, &graded, y_terms);
+    add("I0", |x| modified_series(0, x * x).into(), None, &beyond_series, i_terms);
+    add("I1", |x| x / 2.0 * Real::from(modified_series(1, x * x)), None, &beyond_series, i_terms);
 }

@@ -2,12 +2,13 @@
 
 use numerics::format::Format::{F32, F64};
 
+use super::rows::{self, MEANING, graded_edges};
 use super::wide;
 use crate::polynomial::{Polynomial, approximate};
 use crate::real::{Real, real};
 use crate::sheet::Sheet;
 
-const ERF_SPLIT: [f64; 3] = [1.0 / 512.0, 1.0, 0.875];
+const ERF_SPLIT: [f64; 3] = [0.0, 1.0, 1.0];
 const ERF_SATURATES: [f64; 3] = [3.0, 4.0, 6.0];
 const ERFC_VANISHES: [f64; 3] = [4.0, 10.25, 27.5];
 const NCDF_VANISHES: [f64; 3] = [5.625, 14.5, 38.75];
@@ -57,12 +58,15 @@ fn error_function(sheet: &mut Sheet) {
     sheet.polynomials(
         "ERF_NEAR",
         "erf(a) = a + a·P(a²).",
-        [near(0).with(1, F32), near(1).with(7, F32), near(2).with(12, F64)],
+        [near(1).with(0, F32), near(1).with(7, F32), near(2).with(12, F64)],
     );
+    let (edges, terms) = (graded_edges(ERF_SPLIT[2], ERF_SATURATES[2]), [0, 0, 11]);
+    sheet.numbers("ERF_TERMS", "The terms of P in each row of the next table.", terms.map(f64::from));
+    sheet.tables("ERF", MEANING, rows::tables(|x| 1.0 - erfc(x), &[], &edges, terms));
     sheet.polynomials(
         "ERF_FAR",
         "erf(a) = 1 - 2^P(d), and in f64 1 - e^P(d)/4, with d = a - ERF_SPLIT.",
-        [in_base_two(0).with(5, F32), in_base_two(1).with(7, F32), far(2, real(1), real(4).ln()).with(19, F64)],
+        [in_base_two(1).with(0, F32), in_base_two(1).with(7, F32), far(2, real(1), real(4).ln()).with(18, F64)],
     );
 }
 
@@ -114,6 +118,8 @@ fn narrow_tails(sheet: &mut Sheet) {
         approximate(0.0, reach, move |a| function(a).ln() / real(2).ln())
             .weighted(move |a| real(2).ln() * (function(a) * 16384.0).to_f64().min(1.0))
     };
+    let of_erf = approximate(0.0, ERF_SATURATES[0], |a| ln_erfc(a) / real(2).ln() / a).weighted(|a| a * real(2).ln() / (erfc(a).recip() - 1.0));
+    sheet.polynomial("ERF_NARROW", "erf(a) = 1 - 2^(a·P(a)). P keeps falling beyond its range.", of_erf.with(5, F32));
     sheet.polynomial("ERFC_NARROW", "erfc(a) = 2^P(a). P keeps falling beyond its range.", exponent(erfc, ERFC_VANISHES[0]).with(6, F32));
     sheet.polynomial(
         "NCDF_NARROW",

@@ -29,6 +29,13 @@ pub fn fill(sheet: &mut Sheet) {
         odd_part(Real::tanh, real(1), 1.0).with(7, F32),
     );
 
+    let atanh = |s: Real| ((1.0 + s) / (1.0 - s)).ln() / 2.0;
+    sheet.polynomial(
+        "ATANH_F32",
+        "atanh s = s + s³·P(s²), for |s| ≤ 1/2.",
+        odd_part(atanh, real(1), 0.5).with(6, F32),
+    );
+
     // An error in the sine of a third counts up to three times in the whole.
     let root_of_four = (real(4).ln() / 3.0).exp();
     let (overflow, third) = (real(2).powi(17).ln(), |z: Real| z.sqrt() / 3.0);

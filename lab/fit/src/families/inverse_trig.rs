@@ -22,11 +22,22 @@ pub fn fill(sheet: &mut Sheet) {
         "atan(t) = t + t³·P(t²), for t ≤ 1.",
         odd_part(Real::atan, real(1), 1.0).with(8, F32),
     );
+    // The lowering is about 1 from 0.64 to 1, where π/2 - atan t is below 1. Errors count most there.
+    let ulp = 2f64.powi(-24);
+    let excess = (Real::pi() / 2.0 / ulp).to_f64().fract() * ulp;
+    let lowered = move |t: Real| t.atan() - excess * t.powi(3) * (4.6 - 3.7 * t * t);
+    sheet.polynomial(
+        "ATAN_LOWERED",
+        "The same, less what π/2 has beyond a multiple of 2^-24 where t is near 1.",
+        odd_part(lowered, real(1), 1.0)
+            .weighted(|s| s * (1.0 + 3.0 * s))
+            .with(8, F32),
+    );
     let in_half_turns = odd_part(atanpi, Real::pi().recip(), 1.0);
     sheet.polynomial(
         "ATANPI_F32",
         "atan(t)/π = t/π + t³·P(t²), for t ≤ 1.",
-        in_half_turns.with(9, F32),
+        in_half_turns.with(8, F32),
     );
     sheet.number(
         "ATAN_REACH",

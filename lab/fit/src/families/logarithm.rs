@@ -1,5 +1,7 @@
 //! Logarithms.
 
+use numerics::format::Format::F32;
+
 use super::wide;
 use crate::polynomial::approximate;
 use crate::real::{Real, real};
@@ -14,6 +16,21 @@ pub fn fill(sheet: &mut Sheet) {
         "LOG",
         "ln((1 + s)/(1 - s)) = 2s + s³·P(s²), for a ratio up to 3/2.",
         wide(&log, [3, 7]),
+    );
+
+    let of_one_plus = |low: Real| {
+        let beyond_f = |f: Real| ((1.0 + f).ln() - f) / (f * f);
+        approximate(low - 1.0, 2.0 * low - 1.0, beyond_f).weighted(|f| f * f / (1.0 + f).ln())
+    };
+    sheet.polynomial(
+        "LOG1P",
+        "ln(1 + f) = f + f²·P(f), for 1 + f from 3/4 to 3/2.",
+        of_one_plus(real(0.75)).with(9, F32),
+    );
+    sheet.polynomial(
+        "LOG_BALANCED",
+        "The same from √½ to √2.",
+        of_one_plus(real(0.5).sqrt()).with(9, F32),
     );
 
     let two_thirds = real(2) / 3.0;

@@ -9,6 +9,7 @@ mod hyperbolic;
 mod inverse_erf;
 mod inverse_trig;
 mod logarithm;
+mod rows;
 mod trig;
 
 use numerics::format::Format::{F32, F64};

@@ -16,7 +16,6 @@ use crate::machine::FloatOp::*;
 use crate::machine::*;
 
 /// Predicates of [`FloatOp::Compare`].
-pub const EQUAL: u8 = 1;
 pub const GREATER: u8 = 2;
 pub const LESS: u8 = 4;
 

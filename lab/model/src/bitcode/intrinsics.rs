@@ -6,7 +6,7 @@ use numerics::envelope::Instruction;
 use numerics::format::Format::{self, *};
 use targets::Feature;
 
-use super::expansions::{Base, EQUAL, GREATER, INFINITE, LESS, NAN};
+use super::expansions::{Base, GREATER, INFINITE, LESS, NAN};
 use super::llvm::Value;
 use super::translate::{Part, Translator, scalars, unmodelled};
 use crate::error::{Error, Result};
@@ -219,13 +219,7 @@ impl<'c> Translator<'c> {
             ("sin", F16 | F32) => self.sine_of_turns(Instruction::Sin, format, x[0]),
             ("cos", F16 | F32) => self.sine_of_turns(Instruction::Cos, format, x[0]),
             ("fract", _) => self.fract(format, x[0]),
-            ("fmul.legacy", F32) => {
-                let (product, zero) = (self.float(FloatOp::Mul, F32, x), self.number(F32, 0.0));
-                x.iter().fold(product, |product, &factor| {
-                    let is_zero = self.with(FloatOp::Compare(EQUAL), F32, factor, 0.0);
-                    self.select(F32, is_zero, zero, product)
-                })
-            }
+            ("fmul.legacy", F32) => self.float(FloatOp::MulLegacy, F32, x),
             ("fmed3", F16 | F32) => self.float(FloatOp::Median, format, x),
             ("class", _) => self.is(self.code.known(x[1])? as u32, format, x[0]),
             ("trig.preop", F64) => self.code.compute(Op::TrigPreop, x),

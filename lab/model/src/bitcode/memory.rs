@@ -22,15 +22,14 @@ impl<'c> Translator<'c> {
         // The padding lets every load read eight bytes, and aligns the next table.
         tables.extend(bytes);
         tables.resize((tables.len() + 8).next_multiple_of(16), 0);
-        Ok(self.code.constant(
-            64,
-            Address {
-                start,
-                length,
-                offset: start.into(),
-            }
-            .pack(),
-        ))
+        let address = Address {
+            start,
+            length,
+            offset: start.into(),
+        }
+        .pack();
+        self.code.program.addresses.push(address);
+        Ok(self.code.constant(64, address))
     }
 
     fn serialise(&self, constant: Value, bytes: &mut [u8]) -> Result<()> {

@@ -1,6 +1,6 @@
 //! Floating-point operations as gfx hardware does them.
 
-use num_traits::Float;
+use num_traits::{Float, Zero};
 use numerics::envelope::{ErrorBias, Instruction};
 use numerics::extrema::{max, median, min};
 use numerics::format::{Format, binade, power_of_two};
@@ -115,6 +115,11 @@ fn arithmetic<L: Lane>(op: FloatOp, lanes: Operands) {
         FloatOp::Add => map!(binary, |x, y| x + y),
         FloatOp::Sub => map!(binary, |x, y| x - y),
         FloatOp::Mul => map!(binary, |x, y| x * y),
+        FloatOp::MulLegacy => map!(binary, |x, y| if x.is_zero() | y.is_zero() {
+            L::Host::zero()
+        } else {
+            x * y
+        }),
         FloatOp::Div => map!(binary, |x, y| x / y),
         FloatOp::Fma => map!(ternary, |x, y, z| x.mul_add(y, z)),
         FloatOp::Sqrt => map!(unary, |x| x.sqrt()),

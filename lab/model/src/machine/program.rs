@@ -60,6 +60,8 @@ pub enum FloatOp {
     Add,
     Sub,
     Mul,
+    /// The product, but +0 if either factor is zero.
+    MulLegacy,
     Div,
     Fma,
     Sqrt,
@@ -204,6 +206,8 @@ pub struct Program {
     pub constants: Vec<(Port, u64)>,
     /// The contents of all constant tables.
     pub tables: Vec<u8>,
+    /// The address of each.
+    pub addresses: Vec<u64>,
     /// In reverse post-order, so that lanes which part meet again as early as they can.
     pub blocks: Vec<Block>,
 }

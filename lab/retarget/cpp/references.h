@@ -1,7 +1,8 @@
-// A kernel for each function of OCML, which says what its results should be.
+// A row for each function of OCML, which says what its results should be.
 //
 // They only lead a search to the worst inputs, which MPFR then judges. The zeros and infinities of an inexact
 // function, and its NaN beside other arguments, are left to that judge, which tries them all itself.
+#pragma once
 
 #include "call.h"
 #include "special.h"
@@ -22,7 +23,11 @@ KERNEL void replay(PARAMETERS) {
         [[maybe_unused]] const auto [x, y, z, w] = c.reals;                                        \
         __VA_ARGS__;                                                                               \
     }                                                                                              \
-    KERNEL void reference_##name(PARAMETERS) { fill<row_##name<narrow>, row_##name<wide>>(*plan, {words, first, length}); }
+    using Narrow_##name = narrow;                                                                  \
+    using Wide_##name = wide;
+
+// The driver compiles each kernel by itself, so a bundle defines only those that it needs.
+#define REFERENCE(name) KERNEL void reference_##name(PARAMETERS) { fill<row_##name<Narrow_##name>, row_##name<Wide_##name>>(*plan, {words, first, length}); }
 
 #define EXACT(name, ...) ROW(name, double, double, __VA_ARGS__)
 #define IF_ORDINARY(...) c.has_special ? c.exactly_if(c.is_lone_nan, x).exactly_if(c.is_lone_nan, x) : (__VA_ARGS__)
