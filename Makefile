@@ -10,7 +10,7 @@ TEST_PACKAGES := $(foreach v,19 22,clang-$(v) clang-tools-$(v) lld-$(v) llvm-$(v
 	ca-certificates curl python3-pip unzip xz-utils zstd
 DIST_PACKAGES := debhelper dpkg-dev git lintian man-db rpm
 
-.PHONY: all test check check-opencl darktable emulate piglit clients accuracy bench renew clean build-packages test-packages
+.PHONY: all test check check-opencl darktable emulate piglit clients accuracy gpu bench renew clean build-packages test-packages
 .PHONY: test-long check-sites generate check-clang-18 check-clang-23 check-llvm-22 comgr consumers triton dist check-dist
 
 all: build-packages
@@ -123,7 +123,16 @@ clients: all test-packages $(addprefix .deps/,amd rocm unstable piglit_programs 
 	$(CARGO) run --release -p lab -- clients --clang clang-22 --libs out
 
 accuracy: test-packages .deps/amd
-	$(CARGO) run --release -p lab -- accuracy --exhaustive --against .deps/amd
+	$(CARGO) run --release -p lab -- accuracy --against .deps/amd
+
+# Searches 2^32 inputs of each function and times it, on this machine's NVIDIA GPU. It goes on where it was stopped.
+gpu: out/gpu/jobs.jsonl
+	out/gpu/run --out out/outcomes.jsonl
+	$(CARGO) run -p lab -- renew --found out/outcomes.jsonl
+out/gpu/jobs.jsonl: $(SOURCES) | test-packages .deps/amd .deps/libdevice
+	rm -rf $(@D)
+	$(CARGO) build --locked -p runner
+	$(CARGO) run -p lab -- bundle --against .deps/amd --out $(@D)
 
 bench: test-packages .deps/amd
 	$(CARGO) test --test emulator --test exec --test opencl -- --ignored --nocapture --test-threads 1
@@ -135,7 +144,7 @@ renew: test-packages .deps/amd
 	$(CARGO) run -p lab -- probes > target/probes.tsv && mv target/probes.tsv check/conformance/src/
 	INSTA_UPDATE=always $(CARGO) test --test exports
 	$(CARGO) run -- bench '__ocml_*' 'kernel_*' --clang clang-22 --flag -cl-fp32-correctly-rounded-divide-sqrt \
-		--save tests/data/costs.json > /dev/null
+		--target gfx942,gfx1100 --save tests/data/costs.json > /dev/null
 	set -f; $(CARGO) run -p lab -- renew $(ONLY)
 
 clean:
@@ -152,6 +161,6 @@ test-packages: build-packages
 .deps/triton: examples/triton/requirements.txt
 .deps/iree: examples/iree/requirements.txt
 .deps/pyopencl: lab/clients/requirements.txt
-INPUTS := hip hip_5 rocm amd piglit piglit_programs pyopencl unstable comgr iree darktable clang_18 clang_23 triton libdevice
+INPUTS := hip hip_5 rocm amd amd_newest piglit piglit_programs pyopencl unstable comgr iree darktable clang_18 clang_23 triton libdevice
 $(INPUTS:%=.deps/%): scripts/fetch | test-packages
 	scripts/fetch $(@F)

@@ -91,6 +91,7 @@ scripts/smoke "%{buildroot}%{_bindir}/gfxlibs" "%{buildroot}%{_prefix}/%{rocm_ll
 %license LICENSE-APACHE LICENSE-MIT
 %{_prefix}/%{rocm_llvm_dir}/lib/clang/%{rocm_llvm}/amdgcn
 %{_prefix}/%{rocm_llvm_dir}/include/oc*.h
+%{_prefix}/%{rocm_llvm_dir}/include/gfxlibs
 %{_prefix}/%{_lib}/cmake/AMDDeviceLibs
 
 %changelog

@@ -57,8 +57,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
     }
     if let Some(layout) = destination.layout() {
         set.add_cmake_package(layout);
-        let headers = catalog::headers().map(|file| (file.name, file.bytes));
-        set.files.extend(headers);
+        let headers = catalog::headers()
+            .into_iter()
+            .chain([catalog::hip_math_header()]);
+        set.files
+            .extend(headers.map(|file| (file.name, file.bytes)));
     }
     // From here on, Ctrl-C lets the change finish, which takes a moment and leaves no litter.
     process::stop_on_interrupt()?;

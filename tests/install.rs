@@ -86,7 +86,15 @@ fn the_installed_files_are_the_catalogs_and_installing_twice_changes_nothing() {
             .eq(installed.keys())
     );
     let mut expected = catalog::file_names(None);
-    expected.extend(["ocml.h", "ockl.h", "AMDDeviceLibsConfig.cmake"].map(String::from));
+    expected.extend(
+        [
+            "ocml.h",
+            "ockl.h",
+            "__clang_hip_math.h",
+            "AMDDeviceLibsConfig.cmake",
+        ]
+        .map(String::from),
+    );
     expected.sort();
     assert!(installed.keys().eq(&expected));
 }

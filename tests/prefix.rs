@@ -169,3 +169,38 @@ fn the_headers_live_beside_those_of_hip_5_and_7() {
         compile.arg("-o").arg(dir.path().join("a.o")).exits(0);
     }
 }
+
+#[test]
+fn the_opt_in_header_sends_hips_commonest_calls_to_ocml() {
+    let prefix = Prefix::empty();
+    prefix.install("").exits(0);
+    let opt_in = format!("-I{}", prefix.root().join("include/gfxlibs").display());
+    let usual = format!("-I{}", prefix.root().join("include").display());
+    let call =
+        Regex::new(r"call .*@(?:__ocml_(\w+)_f32|(llvm\.(?:exp|exp10|log|log10|sqrt))\.f32)")
+            .unwrap();
+    for clang in CLANGS {
+        let calls = |flags: &[&str]| {
+            let mut compile = Command::new(clang);
+            compile.args(
+                "--offload-arch=gfx942 -nogpulib -O1 -Wall -Werror -S -emit-llvm -o -".split(' '),
+            );
+            compile.arg(format!("--rocm-path={}", dependency("hip").display()));
+            let ir = compile
+                .args(flags)
+                .arg("tests/data/install/hip_math.hip")
+                .exits(0)
+                .stdout;
+            let names = call
+                .captures_iter(&ir)
+                .filter_map(|it| Some(it.get(1).or(it.get(2))?.as_str()));
+            Vec::from_iter(BTreeSet::from_iter(names)).join(" ")
+        };
+        let (device, host) = ("--cuda-device-only", "--cuda-host-only");
+        assert_eq!(calls(&[device, &opt_in]), "exp exp10 log log10 sqrt");
+        assert!(calls(&[device, &usual]).contains("llvm.log"));
+        for flags in [&[device, "-ffast-math"][..], &[host]] {
+            assert_eq!(calls(&[flags, &[&opt_in]].concat()), calls(flags));
+        }
+    }
+}

@@ -65,9 +65,14 @@ impl Prefix {
         command
     }
 
-    /// Every entry of the three directories of files that can be read, with its bytes.
+    /// Every entry of the four directories of files that can be read, with its bytes.
     pub fn contents(&self) -> BTreeMap<String, Vec<u8>> {
-        let dirs = ["amdgcn/bitcode", "include", "lib/cmake/AMDDeviceLibs"];
+        let dirs = [
+            "amdgcn/bitcode",
+            "include",
+            "include/gfxlibs",
+            "lib/cmake/AMDDeviceLibs",
+        ];
         let entries = dirs
             .iter()
             .flat_map(|dir| fs::read_dir(self.root().join(dir)));

@@ -1,4 +1,4 @@
-//! `ocml.h` and `ockl.h`, from the declarations of the exports.
+//! The headers: `ocml.h` and `ockl.h`, from the declarations of the exports, and one for HIP's math.
 
 use std::collections::BTreeSet;
 
@@ -12,6 +12,14 @@ pub fn headers() -> [File; 2] {
         name: format!("{}.h", library.name()),
         bytes: header(library).into(),
     })
+}
+
+/// The header that stands in for clang's, and sends HIP's commonest calls to OCML.
+pub fn hip_math_header() -> File {
+    File {
+        name: "__clang_hip_math.h".to_owned(),
+        bytes: include_bytes!("hip_math.h").to_vec(),
+    }
 }
 
 fn header(library: &Library) -> String {

@@ -8,7 +8,7 @@ use codegen::{EmitError, Library, Lowering};
 use targets::Processor;
 
 pub use codegen::{Fences, LLVM_MAJOR};
-pub use headers::headers;
+pub use headers::{headers, hip_math_header};
 pub use lookup::{Entry, LookupError, find, matching};
 pub use output::{BuildError, Set, build, emit, write};
 

@@ -78,7 +78,7 @@ impl Destination {
     /// Every directory that files go to, once, that of the bitcode first.
     pub fn dirs(&self) -> Vec<PathBuf> {
         let mut dirs = vec![self.dir()];
-        for dir in self.layout.iter().flat_map(|it| [&it.include, &it.cmake]) {
+        for dir in self.layout.iter().flat_map(Layout::dirs_beside) {
             let dir = self.root.join(dir);
             dirs.extend((!dirs.contains(&dir)).then_some(dir));
         }
@@ -91,7 +91,7 @@ impl Destination {
             .layout
             .as_ref()
             .and_then(|layout| dir_beside(layout, name));
-        self.root.join(beside.unwrap_or(&self.bitcode))
+        self.root.join(beside.as_ref().unwrap_or(&self.bitcode))
     }
 
     pub(crate) fn path_of(&self, name: &str) -> PathBuf {
@@ -105,10 +105,7 @@ impl Destination {
     /// The shared directories that an install would have to make.
     pub(crate) fn absent_shared_dirs(&self) -> BTreeSet<String> {
         let shared = self.layout.iter().flat_map(Layout::shared_dirs);
-        shared
-            .filter(|dir| !self.root.join(dir).exists())
-            .map(String::from)
-            .collect()
+        shared.filter(|dir| !self.root.join(dir).exists()).collect()
     }
 
     /// Makes the directory and locks it until the file is dropped, or the process dies.
@@ -126,8 +123,9 @@ impl Destination {
 
     /// Removes our own directories, and the shared ones that we `made`, as far as they are empty.
     pub(crate) fn remove_if_empty(&self, made: &BTreeSet<String>) {
-        let beside = self.layout.iter().flat_map(|it| [&it.include, &it.cmake]);
+        let beside = Vec::from_iter(self.layout.iter().flat_map(Layout::dirs_beside));
         let dirs: BTreeSet<&str> = beside
+            .iter()
             .chain([&self.bitcode])
             .flat_map(|dir| layout::with_parents(dir))
             .collect();
@@ -145,10 +143,9 @@ pub(crate) fn is_beside(name: &str) -> bool {
     dir_beside(&Layout::default(), name).is_some()
 }
 
-fn dir_beside<'a>(layout: &'a Layout, name: &str) -> Option<&'a String> {
+fn dir_beside(layout: &Layout, name: &str) -> Option<String> {
     let own_name = name.split_once(SAVED_SUFFIX).map_or(name, |(own, _)| own);
-    let mut places = [(".h", &layout.include), (".cmake", &layout.cmake)].into_iter();
-    Some(places.find(|(ending, _)| own_name.ends_with(ending))?.1)
+    layout.dir_beside(own_name)
 }
 
 #[cfg(test)]

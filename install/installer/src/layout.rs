@@ -47,12 +47,33 @@ impl Layout {
             .ok_or_else(|| Error::UnfitForCmake(dir.to_owned()))
     }
 
+    /// The directory of the file `name`. Headers that stand in for clang's have their own, which a user opts into.
+    pub(crate) fn dir_beside(&self, name: &str) -> Option<String> {
+        match name.rsplit_once('.')?.1 {
+            "h" if name.starts_with("__clang_") => Some(self.opt_in()),
+            "h" => Some(self.include.clone()),
+            "cmake" => Some(self.cmake.clone()),
+            _ => None,
+        }
+    }
+
+    fn opt_in(&self) -> String {
+        format!("{}/gfxlibs", self.include)
+    }
+
+    /// The directories other than that of the bitcode.
+    pub(crate) fn dirs_beside(&self) -> [String; 3] {
+        [self.include.clone(), self.opt_in(), self.cmake.clone()]
+    }
+
     /// The directories on the way to these that other packages may use too.
-    pub(crate) fn shared_dirs(&self) -> BTreeSet<&str> {
-        let all = [&self.bitcode, &self.include, &self.cmake]
-            .into_iter()
+    pub(crate) fn shared_dirs(&self) -> BTreeSet<String> {
+        let beside = self.dirs_beside();
+        let all = beside
+            .iter()
+            .chain([&self.bitcode])
             .flat_map(|dir| with_parents(dir));
-        all.filter(|dir| !is_own(dir)).collect()
+        all.filter(|dir| !is_own(dir)).map(String::from).collect()
     }
 
     /// The options of `install` that give it.

@@ -4,6 +4,7 @@
 #include "cases.h"
 #include "complex.h"
 
+// All that takes its address is inlined, as NVIDIA's driver miscompiles some calls with a pointer to the stack.
 struct Call {
     double reals[MOST_ARGUMENTS] = {};
     i128 n = 0;
@@ -13,7 +14,7 @@ struct Call {
     Expected results[MOST_RESULTS];
     u32 count = 0;
 
-    OUT_OF_LINE Call(const Plan &plan, const Case &drawn) : format(plan.format), rounding(plan.rounding) {
+    INLINE Call(const Plan &plan, const Case &drawn) : format(plan.format), rounding(plan.rounding) {
         for (u32 k = 0; k < plan.count_of_arguments; k++) {
             const Scalar type = plan.arguments[k];
             if (type.kind == Scalar::Float)

@@ -19,7 +19,7 @@ KERNEL void replay(PARAMETERS) {
 
 // In a row, `c` is the call, `x`, `y`, `z` and `w` are its arguments, and `R` is double or `Wide`.
 #define ROW(name, narrow, wide, ...)                                                               \
-    template <class R> OUT_OF_LINE void row_##name(Call &c) {                                      \
+    template <class R> INLINE void row_##name(Call &c) {                                           \
         [[maybe_unused]] const auto [x, y, z, w] = c.reals;                                        \
         __VA_ARGS__;                                                                               \
     }                                                                                              \

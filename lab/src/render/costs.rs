@@ -20,7 +20,7 @@ fn main_of(mut tables: Vec<Table>) -> Vec<Table> {
 }
 
 /// The parts of the page, by the names of their markers.
-pub fn parts(store: &Store<Costs>) -> Result<[(&'static str, String); 7]> {
+pub fn parts(store: &Store<Costs>) -> Result<[(&'static str, String); 6]> {
     let explained = |flag: usize| -> Explained {
         let miss = |name: &str| {
             store
@@ -47,10 +47,14 @@ pub fn parts(store: &Store<Costs>) -> Result<[(&'static str, String); 7]> {
         ("means", means(&all)?),
         ("slower", slower_symbols(&explained(0))),
         ("flags", with_flags(&relaxed, &slower_under)?),
-        ("kernels", kernels(&all)?),
         ("ockl", ockl(&main_of(all.clone()))?),
         ("functions", functions(&main_of(all))?),
     ])
+}
+
+/// The part of the page on performance.
+pub fn overview(store: &Store<Costs>) -> Result<[(&'static str, String); 1]> {
+    Ok([("kernels", kernels(&Costs::tables(store, 0))?)])
 }
 
 /// The README's sentence.

@@ -4,6 +4,7 @@ mod chart;
 mod costs;
 mod errors;
 mod page;
+mod performance;
 
 use std::fs;
 use std::path::Path;
@@ -67,6 +68,14 @@ impl Results {
                 &[("errors", errors::table(&self.errors)?)],
             )?,
             page::filled("docs/results/costs.md", &costs::parts(&self.costs)?)?,
+            page::filled(
+                "docs/performance.md",
+                &[
+                    &costs::overview(&self.costs)?[..],
+                    &performance::parts(&self.timings, &self.costs)?,
+                ]
+                .concat(),
+            )?,
             page::filled("README.md", &[("cost", costs::headline(&self.costs)?)])?,
             (
                 "docs/results/cost-and-error.svg",

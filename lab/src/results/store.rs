@@ -122,8 +122,11 @@ impl<T: Serialize + DeserializeOwned> Store<T> {
                 },
             );
         }
-        let lines = self.entries.values().map(serde_json::to_string);
-        let lines = lines.collect::<Result<Vec<_>, _>>()?.join("\n");
-        crate::files::write_atomically(&self.path, &format!("{HEADING}\n{lines}\n"))
+        let lines = self
+            .entries
+            .values()
+            .map(|it| Ok(serde_json::to_string(it)? + "\n"));
+        let lines = lines.collect::<Result<String>>()?;
+        crate::files::write_atomically(&self.path, &format!("{HEADING}\n{lines}"))
     }
 }

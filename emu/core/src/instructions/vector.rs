@@ -15,7 +15,17 @@ use crate::syntax::Statement;
 use crate::wave::special;
 
 /// Those whose destination is also their last operand.
-pub(super) const ACCUMULATING: [&str; 6] = ["mac", "fmac", "dot2c", "dot2acc", "dot4c", "dot8c"];
+pub(super) const ACCUMULATING: [&str; 9] = [
+    "mac",
+    "mac_legacy",
+    "fmac",
+    "fmac_legacy",
+    "fmac_dx9_zero",
+    "dot2c",
+    "dot2acc",
+    "dot4c",
+    "dot8c",
+];
 
 pub(super) fn decode(statement: &mut Statement, site: Site) -> Decoded {
     let mnemonic = statement.mnemonic;

@@ -18,9 +18,22 @@ pub(super) fn find(stem: &str, format: Format) -> Option<Operation> {
         "sub" => fused(format, |[a, b], _| [b, -1.0, a]),
         "subrev" => fused(format, |[a, b], _| [a, -1.0, b]),
         "mul" => fused(format, |[a, b], rounding| [a, b, neutral(rounding)]),
-        "fma" | "fmac" | "fmaak" | "fmamk" | "fma_legacy"
-            if stem != "fma_legacy" || format == Format::F16 =>
+        "fma_legacy" | "fmac_legacy" | "fma_dx9_zero" | "fmac_dx9_zero"
+            if format == Format::F32 =>
         {
+            fused(format, |operands, _| with_zero_absorbing(operands))
+        }
+        "mad_legacy" | "mac_legacy" if format == Format::F32 => {
+            let multiply_add = Operation::on_floats(ty, move |operands, environment| {
+                unfused(
+                    format,
+                    with_zero_absorbing(operands),
+                    environment.mode.rounding(format),
+                )
+            });
+            multiply_add.with_denormals(Denormals::Flushed)
+        }
+        "fma" | "fmac" | "fmaak" | "fmamk" | "fma_legacy" => {
             fused(format, |operands: [f64; 3], _| operands)
         }
         "mul_legacy" | "mul_dx9_zero" => {
@@ -29,9 +42,7 @@ pub(super) fn find(stem: &str, format: Format) -> Option<Operation> {
                 |[a, b], _| if a == 0.0 || b == 0.0 { 0.0 } else { a * b },
             )
         }
-        "mad" | "mac" | "madak" | "madmk" | "mad_legacy"
-            if stem != "mad_legacy" || format == Format::F16 =>
-        {
+        "mad" | "mac" | "madak" | "madmk" | "mad_legacy" => {
             let multiply_add = Operation::on_floats(ty, move |operands, environment| {
                 unfused(format, operands, environment.mode.rounding(format))
             });
@@ -93,6 +104,15 @@ pub(super) fn find_mixed(stem: &str, types: &[Scalar]) -> Option<Operation> {
 #[inline(always)]
 fn unfused(format: Format, [a, b, c]: [f64; 3], rounding: Rounding) -> f64 {
     rounding.sum_to_odd(format.flush(rounding.round(format, a * b)), c)
+}
+
+/// DirectX 9's rule: a product with a zero is +0, whatever the other factor.
+fn with_zero_absorbing([a, b, c]: [f64; 3]) -> [f64; 3] {
+    if a == 0.0 || b == 0.0 {
+        [0.0, 0.0, c]
+    } else {
+        [a, b, c]
+    }
 }
 
 /// An operation that is a × b + c for the three numbers that `terms` makes of its operands.
