@@ -252,7 +252,9 @@ fn an_unrolled_kernel_has_registers_and_occupancy() {
     let [once, unrolled] = [0, 1].map(|index| &report["targets"][0]["functions"][index]);
     assert_eq!(unrolled["symbol"], "unrolled_exp10_f64");
     assert!(unrolled["cost"]["occupancy"].is_u64() && once["executed"]["narrow"].is_f64());
-    assert!(costs(&report)[1] > 10 * costs(&report)[0]);
+    // The 16 calls share the moves of their constants.
+    let [once, unrolled] = [0, 1].map(|index| costs(&report)[index]);
+    assert!((8 * once..=16 * once).contains(&unrolled));
 }
 
 #[test]

@@ -234,3 +234,15 @@ fn a_denormal_quotient_is_flushed_and_not_rounded_up() {
     let outcomes = evaluate(&symbol, &OURS, &quick(&[Mode::Flush]), &case.unwrap()).unwrap();
     assert!(!outcomes.is_empty() && outcomes.iter().all(|it| it.results == "0x0p+0"));
 }
+
+#[test]
+fn tanh_does_not_fall_from_one_number_to_the_next() {
+    let symbol = Symbol::parse("tanh_f64").unwrap();
+    let bits = |text: &str| symbol.parse_case(&[text]).unwrap();
+    let [at, next] = ["0x1.ebdf99d31c954p+1", "0x1.ebdf99d31c955p+1"]
+        .map(|x| evaluate(&symbol, &OURS, &quick(&[Mode::Default]), &bits(x)).unwrap());
+    assert!(!at.is_empty());
+    for (at, next) in at.iter().zip(&next) {
+        assert!(bits(&at.results)[0] <= bits(&next.results)[0], "{}", at.variant);
+    }
+}
