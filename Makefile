@@ -16,7 +16,7 @@ DIST_PACKAGES := debhelper dpkg-dev git lintian man-db rpm
 all: build-packages
 	$(GFXLIBS) build --out out
 
-test: test-packages .deps/hip .deps/hip_5 .deps/rocm .deps/amd .deps/piglit .deps/clang_18 .deps/libdevice
+test: test-packages .deps/hip .deps/hip_5 .deps/rocm .deps/amd .deps/piglit .deps/clang_18 .deps/libdevice .deps/glibc
 	$(CARGO) fmt --all --check
 	$(CARGO) clippy --locked --workspace --all-targets -- -D warnings
 	$(CARGO) test --locked --workspace
@@ -161,6 +161,6 @@ test-packages: build-packages
 .deps/triton: examples/triton/requirements.txt
 .deps/iree: examples/iree/requirements.txt
 .deps/pyopencl: lab/clients/requirements.txt
-INPUTS := hip hip_5 rocm amd amd_newest piglit piglit_programs pyopencl unstable comgr iree darktable clang_18 clang_23 triton libdevice
+INPUTS := hip hip_5 rocm amd amd_newest piglit piglit_programs pyopencl unstable comgr iree darktable clang_18 clang_23 triton libdevice glibc
 $(INPUTS:%=.deps/%): scripts/fetch | test-packages
 	scripts/fetch $(@F)

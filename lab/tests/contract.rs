@@ -243,6 +243,10 @@ fn tanh_does_not_fall_from_one_number_to_the_next() {
         .map(|x| evaluate(&symbol, &OURS, &quick(&[Mode::Default]), &bits(x)).unwrap());
     assert!(!at.is_empty());
     for (at, next) in at.iter().zip(&next) {
-        assert!(bits(&at.results)[0] <= bits(&next.results)[0], "{}", at.variant);
+        assert!(
+            bits(&at.results)[0] <= bits(&next.results)[0],
+            "{}",
+            at.variant
+        );
     }
 }

@@ -23,6 +23,6 @@ pub use compiled::{Build, Inputs, measure_builds};
 pub use error::{Error, Result};
 pub use findings::{Example, Failures, Findings, Measurement};
 pub use limit::Limit;
-pub use measure::{Options, Outcome, evaluate, measure, profile};
+pub use measure::{Options, Outcome, evaluate, evaluate_each, measure, profile};
 pub use probes::{Answer, Probe};
 pub use symbol::{Case, Symbol};

@@ -174,7 +174,6 @@ pub struct Outcome {
     pub variant: String,
     /// The mode.
     pub mode: Mode,
-
     /// All the results.
     pub results: String,
     /// The exact results, rounded.
@@ -194,31 +193,37 @@ pub fn evaluate(
     options: &Options,
     case: &Case,
 ) -> Result<Vec<Outcome>> {
-    let mut batch = Batch::new(symbol);
-    batch.load(&[*case]);
-    let outcome = |kernel: Kernel| {
-        let mode = kernel.variant.compilation.mode;
-        batch.run(&kernel);
-        let sample = batch.judge_worse_lane(mode, 0);
-        Outcome {
-            variant: kernel.variant.to_string(),
-            mode,
+    Ok(evaluate_each(symbol, library, options, &[*case])?.remove(0))
+}
 
-            results: symbol.show_results(sample.got),
-            reference: symbol.show_results(sample.expected),
-            error: batch.is_judged(mode, 0).then_some(sample.error),
-            relaxed: symbol.allowance(mode).is_some(),
-            fault: batch
-                .faults(mode)
-                .next()
-                .map(|(_, fault)| fault.to_string()),
+/// What [`evaluate`] gives, for each of `cases`.
+pub fn evaluate_each(
+    symbol: &Symbol,
+    library: &Library,
+    options: &Options,
+    cases: &[Case],
+) -> Result<Vec<Vec<Outcome>>> {
+    let mut outcomes = Vec::from_iter(cases.iter().map(|_| Vec::new()));
+    let mut batch = Batch::new(symbol);
+    batch.load(cases);
+    for kernel in options.kernels(symbol, library, library)? {
+        let (mode, variant) = (kernel.variant.compilation.mode, kernel.variant.to_string());
+        batch.run(&kernel);
+        for (index, outcomes) in outcomes.iter_mut().enumerate() {
+            let sample = batch.judge_worse_lane(mode, index);
+            let fault = batch.faults(mode).find(|(case, _)| *case == index);
+            outcomes.push(Outcome {
+                variant: variant.clone(),
+                mode,
+                results: symbol.show_results(sample.got),
+                reference: symbol.show_results(sample.expected),
+                error: batch.is_judged(mode, index).then_some(sample.error),
+                relaxed: symbol.allowance(mode).is_some(),
+                fault: fault.map(|(_, fault)| fault.to_string()),
+            });
         }
-    };
-    Ok(options
-        .kernels(symbol, library, library)?
-        .into_iter()
-        .map(outcome)
-        .collect())
+    }
+    Ok(outcomes)
 }
 
 /// The first argument and the largest error over the variants, for each of a sample of cases.

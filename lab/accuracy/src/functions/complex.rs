@@ -129,8 +129,16 @@ fn exp((x, y): Parts) -> Parts {
 }
 
 /// The rounding of |z| is harmless: where it matters to log |z|, the angle is far larger.
+/// Next to the unit circle, x² + y² - 1 is formed with one rounding.
 fn log((x, y): Parts) -> Parts {
-    (x.clone().hypot(&y).ln(), y.atan2(&x))
+    let [a, b] = [&x, &y].map(|part| part.clone().abs());
+    let (large, small) = (a.clone().max(&b), a.min(&b));
+    let re = if large > 0.5 && large < 2 {
+        (large.square() - 1u8 + small.square()).ln_1p() / 2
+    } else {
+        large.hypot(&small).ln()
+    };
+    (re, y.atan2(&x))
 }
 
 fn sinh((x, y): Parts) -> Parts {
