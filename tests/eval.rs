@@ -32,6 +32,18 @@ fn each_target_gets_a_line_with_every_notation() {
 }
 
 #[test]
+fn small_powers_are_exact_where_the_instructions_round_to_nearest() {
+    for (call, exact) in [
+        ("pow_f32 3 5", "243"),
+        ("exp10_f32 3", "1000"),
+        ("log10_f32 1e5", "5"),
+    ] {
+        let line = format!("eval {call} --approximations nearest --target gfx942,gfx1100 --json");
+        assert_eq!(decimals(&with_set(&line, built_set(), 0)), [exact; 2]);
+    }
+}
+
+#[test]
 fn json_holds_the_arguments_as_they_were_rounded() {
     let line = "eval --json copysign_f16 0.1 --target gfx1100 -inf --clang clang-22";
     let mut json = with_set(line, built_set(), 0).json();

@@ -4,6 +4,7 @@ mod support;
 
 use std::iter::repeat_with;
 
+use emu::Argument;
 use numerics::format::Format::{F16, F32, F64};
 use rand::rngs::SmallRng;
 use rand::{Rng, SeedableRng};
@@ -137,4 +138,44 @@ fn powers_with_a_constant_exponent_meet_the_contract() {
             }
         }
     });
+}
+
+#[test]
+fn builtins_of_constant_half_vectors_are_right() {
+    let of_bases = |function: fn(f64) -> f64| [2.5, 1.5].map(function);
+    let expected = [
+        of_bases(|x| x.powf(1.75)),
+        of_bases(|x| x.powf(1.75)),
+        of_bases(|x| x * x),
+        of_bases(|x| x.powf(0.2)),
+        [1.0, -1.0].map(f64::atan),
+        [1.0, 0.0].map(f64::exp),
+        [1.0, 2.0].map(f64::sqrt),
+        of_bases(f64::cos),
+    ];
+    let plain = [
+        Setting::new("gfx1100"),
+        Setting::new("gfx942").with_clang_19(),
+    ];
+    let fast = plain.clone().map(|it| it.with("-cl-fast-relaxed-math"));
+    in_each(
+        [plain, fast].concat(),
+        "opencl/half_constants.cl",
+        |compiled| {
+            let mut device = compiled.device();
+            let out = device.allocate_words(&[0; 16]);
+            let mut launch = compiled.launch("constants", 1, 1, &[out]);
+            launch
+                .arguments
+                .push(Argument::Value(2u32.to_le_bytes().into()));
+            compiled.run(&mut device, &launch);
+            for (result, exact) in device.words(out).into_iter().zip(expected.concat()) {
+                let result = f64::from_bits(result);
+                assert!(
+                    (result - exact).abs() <= F16.ulp(exact),
+                    "{result}, not {exact}"
+                );
+            }
+        },
+    );
 }

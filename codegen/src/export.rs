@@ -119,6 +119,12 @@ impl Export {
         self
     }
 
+    /// Keeps the optimiser from rewriting a call by what it knows of the name.
+    pub fn not_builtin(mut self) -> Self {
+        self.attributes.push("nobuiltin");
+        self
+    }
+
     /// Has each sum and product rounded as it is written, whatever the caller's flags, so that exact
     /// steps stay exact. Only [`mad`](crate::Val::mad) leaves the backend a choice.
     pub fn rounded_as_written(mut self) -> Self {

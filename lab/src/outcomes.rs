@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use accuracy::{Measurement, Options, Symbol};
+use accuracy::{Limit, Measurement, Options, Symbol};
 use anyhow::{Context, Result};
 use model::Library;
 use rayon::prelude::*;
@@ -52,6 +52,7 @@ impl Outcomes {
             .cases
             .extend(found.into_iter().flat_map(retarget::cases_of));
         let measured = accuracy::measure(symbol, libraries, &options);
+        let limit = crate::declared_limit(symbol).unwrap_or(Limit::uniform(0.0));
         for (maker, measurement) in [Maker::Ours, Maker::Amd].into_iter().zip(&measured) {
             let is_searched = |found: &&Found| {
                 maker == Maker::Ours || found.candidates.iter().any(|it| it.maker == maker)
@@ -59,7 +60,7 @@ impl Outcomes {
             if let Some((found, measurement)) =
                 found.filter(is_searched).zip(measurement.as_ref().ok())
             {
-                let confirmed = retarget::confirm(found, maker, measurement);
+                let confirmed = retarget::confirm(found, maker, measurement, symbol, limit);
                 confirmed
                     .with_context(|| format!("the search of {} is at fault", symbol.name()))?;
             }

@@ -257,6 +257,36 @@ fn a_search_finds_a_rare_fault_and_a_false_claim_is_refused() {
 }
 
 #[test]
+fn an_error_may_be_overrated_only_at_a_flushed_argument_and_within_the_bound() {
+    let symbol = Symbol::parse("cdiv_f32").unwrap();
+    let options = Options {
+        modes: vec![Mode::Flush],
+        samples: Some(100),
+        ..on(&["gfx942"])
+    };
+    let is_accepted = |first: &str, error: f32| {
+        let candidate = runner::Candidate {
+            maker: runner::Maker::Ours,
+            mode: 1,
+            is_negative: false,
+            error: Some(error),
+            case: symbol.parse_case(&[first, "1", "2", "3"]).unwrap(),
+        };
+        let found = runner::Found {
+            cases: 1,
+            is_exhaustive: false,
+            candidates: vec![candidate],
+        };
+        let mut outcomes = Outcomes::default();
+        outcomes.found.insert(symbol.name().to_owned(), found);
+        outcomes.measure(&symbol, &[&OURS], &options).is_ok()
+    };
+    assert!(is_accepted("1e-40", 3.9));
+    assert!(!is_accepted("1e-40", 4.1));
+    assert!(!is_accepted("1", 3.9));
+}
+
+#[test]
 fn a_timing_computes_its_function_and_compiles_for_a_gpu() {
     let symbol = Symbol::parse("exp_f32").unwrap();
     let job = bundle(&HOST.0, &HOST.1, &OURS).timing(&symbol).unwrap();

@@ -9,10 +9,22 @@ use codegen::{
 use crate::overload::{Table, for_each_type};
 
 pub fn add(table: &mut Table) {
-    of_format::<f16, u16>(table);
+    table
+        .all_of(of_format::<f16, u16>)
+        .changed(guarded_from_folding);
     of_format::<f32, u32>(table);
     of_format::<f64, u64>(table);
     reduced_precision(table);
+}
+
+/// LLVM folds these builtins by name where an argument is constant, and then makes a vector of
+/// `double` for one of `half`. It leaves a call alone whose callee is no builtin.
+fn guarded_from_folding(export: Export) -> Export {
+    let is_folded = export.bound() != Some(Bound::Exact) || export.symbol() == "sqrt";
+    match is_folded && export.signature().results[0].width > 1 {
+        true => export.not_builtin(),
+        false => export,
+    }
 }
 
 fn of_format<F: Float, Bits: Int>(table: &mut Table) {

@@ -92,6 +92,13 @@ impl Table {
         Rows(&mut self.0[first..])
     }
 
+    /// Adds whatever `add` does.
+    pub fn all_of(&mut self, add: impl FnOnce(&mut Table)) -> Rows<'_> {
+        let first = self.0.len();
+        add(self);
+        Rows(&mut self.0[first..])
+    }
+
     fn extend(&mut self, exports: impl IntoIterator<Item = Export>) -> Rows<'_> {
         let first = self.0.len();
         self.0.extend(exports.into_iter().map(|export| Overload {

@@ -98,6 +98,12 @@ fn kernels_pay_only_for_what_they_use() {
             copy.vgprs < theirs.vgprs && copy.scratch_bytes == 0,
             "{copy:?} beside {theirs:?}"
         );
+        let (votes, theirs) = (kernel(ours, "votes"), kernel(&amds, "votes"));
+        // Registers are granted in eights.
+        assert!(
+            votes.vgprs <= theirs.vgprs.next_multiple_of(8),
+            "{votes:?} beside {theirs:?}"
+        );
     });
 }
 

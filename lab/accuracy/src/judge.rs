@@ -83,6 +83,11 @@ impl Symbol {
         matches!(mode, Mode::Flush | Mode::Unsafe) || self.is_native()
     }
 
+    /// Whether an argument of `case` may count as zero in `mode`.
+    pub fn may_flush_case(&self, mode: Mode, case: &Case) -> bool {
+        self.may_flush(mode) && !self.flushed_cases(case).is_empty()
+    }
+
     /// The cases that `case` may be taken for where denormals are flushed, to zero of either sign.
     pub(crate) fn flushed_cases(&self, case: &Case) -> Vec<Case> {
         let mut cases = vec![*case];

@@ -1,9 +1,9 @@
 //! Holds what a search found against the interpreter and MPFR, which alone give the figures.
 
-use accuracy::{Case, Measurement};
+use accuracy::{Case, Limit, Measurement, Symbol};
 use anyhow::{Result, bail, ensure};
 use model::Mode;
-use runner::{Found, Maker};
+use runner::{Candidate, Found, Maker};
 
 /// The cases that the search found for any maker.
 pub fn cases_of(found: &Found) -> Vec<Case> {
@@ -28,9 +28,24 @@ fn tolerance(error: f64) -> f64 {
 
 /// Fails unless `measured`, which has tried the search's cases, bears it out. An error that the search only
 /// imagined may have hidden a real one, and a sweep of all inputs can have missed none.
-pub fn confirm(found: &Found, maker: Maker, measured: &Measurement) -> Result<()> {
+///
+/// The search has no reference for a flushed argument, and so may overrate the error there. A sample
+/// promises no largest error, so for that it is enough if the claim is within `limit`.
+pub fn confirm(
+    found: &Found,
+    maker: Maker,
+    measured: &Measurement,
+    symbol: &Symbol,
+    limit: Limit,
+) -> Result<()> {
     let own = || found.candidates.iter().filter(|it| it.maker == maker);
-    for candidate in own() {
+    let is_harmless = |it: &Candidate| {
+        let bound = [limit.positive, limit.negative][usize::from(it.is_negative)];
+        !found.is_exhaustive
+            && symbol.may_flush_case(Mode::ALL[it.mode], &it.case)
+            && it.error.is_some_and(|claimed| f64::from(claimed) <= bound)
+    };
+    for candidate in own().filter(|it| !is_harmless(it)) {
         let mode = Mode::ALL[candidate.mode];
         let Some(findings) = measured.mode(mode) else {
             bail!("the search had a {mode} mode, and the interpreter has none")

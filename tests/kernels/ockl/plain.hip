@@ -20,3 +20,7 @@ extern "C" __global__ void greet(const char *name) {
   if (__syncthreads_count(threadIdx.x < 3) == 3 && threadIdx.x == 1) printf("%s is %5.2f, %d%%\n", copy, 1.5, -7);
   free(copy);
 }
+
+extern "C" __global__ void votes(int *x) {
+  x[threadIdx.x] = __syncthreads_count(x[threadIdx.x] > 3) + __syncthreads_or(x[threadIdx.x] < 0);
+}
