@@ -140,6 +140,31 @@ fn powers_with_a_constant_exponent_meet_the_contract() {
     });
 }
 
+/// Compiles `file` with and without fast math. Each of its `kernels` takes the integer `number`, and must
+/// write `expected` to within `tolerance` of each value.
+fn assert_results(file: &str, kernels: &[&str], number: u32, expected: &[f64], tolerance: f64) {
+    let plain = [
+        Setting::new("gfx1100"),
+        Setting::new("gfx700").with_clang_19(),
+    ];
+    let fast = plain.clone().map(|it| it.with("-cl-fast-relaxed-math"));
+    in_each([plain, fast].concat(), file, |compiled| {
+        for kernel in kernels {
+            let mut device = compiled.device();
+            let out = device.allocate_words(&vec![0; expected.len()]);
+            let mut launch = compiled.launch(kernel, 1, 1, &[out]);
+            let number = Argument::Value(number.to_le_bytes().into());
+            launch.arguments.push(number);
+            compiled.run(&mut device, &launch);
+            for (result, exact) in device.words(out).into_iter().zip(expected) {
+                let (result, setting) = (f64::from_bits(result), &compiled.setting);
+                let is_right = (result / exact - 1.0).abs() <= tolerance;
+                assert!(is_right, "{setting:?} {kernel}: {result}, not {exact}");
+            }
+        }
+    });
+}
+
 #[test]
 fn builtins_of_constant_half_vectors_are_right() {
     let of_bases = |function: fn(f64) -> f64| [2.5, 1.5].map(function);
@@ -153,29 +178,28 @@ fn builtins_of_constant_half_vectors_are_right() {
         [1.0, 2.0].map(f64::sqrt),
         of_bases(f64::cos),
     ];
-    let plain = [
-        Setting::new("gfx1100"),
-        Setting::new("gfx942").with_clang_19(),
+    let (file, ulp) = ("opencl/half_constants.cl", F16.ulp(1.0));
+    assert_results(file, &["constants"], 2, &expected.concat(), ulp);
+}
+
+#[test]
+fn a_builtin_does_not_take_the_constant_of_another() {
+    let (x, y) = (4f64, 1.5f64);
+    let expected = [
+        [x * 3f64.sqrt(), x.sqrt()],
+        [x / 7f64.sqrt(), 1.0 / x.sqrt()],
+        [x * 5f64.cbrt(), x.cbrt()],
+        [0.25, x].map(|angle| angle.sin() + angle.cos()),
+        [y.powi(4), y.powi(4)],
+        [3f64.powf(x), x.powf(y)],
+        [1.25f64.exp2() + 3f64.log2(), y.powi(17)],
+        [y.powi(-11), y.powi(13)],
     ];
-    let fast = plain.clone().map(|it| it.with("-cl-fast-relaxed-math"));
-    in_each(
-        [plain, fast].concat(),
-        "opencl/half_constants.cl",
-        |compiled| {
-            let mut device = compiled.device();
-            let out = device.allocate_words(&[0; 16]);
-            let mut launch = compiled.launch("constants", 1, 1, &[out]);
-            launch
-                .arguments
-                .push(Argument::Value(2u32.to_le_bytes().into()));
-            compiled.run(&mut device, &launch);
-            for (result, exact) in device.words(out).into_iter().zip(expected.concat()) {
-                let result = f64::from_bits(result);
-                assert!(
-                    (result - exact).abs() <= F16.ulp(exact),
-                    "{result}, not {exact}"
-                );
-            }
-        },
-    );
+    let kernels = [
+        "pairs_float",
+        "pairs_double",
+        "pairs_float2",
+        "pairs_double2",
+    ];
+    assert_results("opencl/rewritten.cl", &kernels, 4, &expected.concat(), 1e-5);
 }

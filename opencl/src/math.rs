@@ -3,28 +3,36 @@
 use abi::{Function, Mark};
 use codegen::{
     Bound, Export, Float, Int, Kind, Number, Private, Ptr, Space, Val, Values, call, element_loop,
-    f16, in_chunks, select,
+    f16, in_chunks, select, unsafe_math, when,
 };
 
 use crate::overload::{Table, for_each_type};
 
 pub fn add(table: &mut Table) {
-    table
-        .all_of(of_format::<f16, u16>)
-        .changed(guarded_from_folding);
-    of_format::<f32, u32>(table);
-    of_format::<f64, u64>(table);
+    let formats = table.all_of(|table| {
+        of_format::<f16, u16>(table);
+        of_format::<f32, u32>(table);
+        of_format::<f64, u64>(table);
+    });
+    formats.changed(|export| match is_misfolded(&export) {
+        true => export.not_builtin(),
+        false => export,
+    });
     reduced_precision(table);
 }
 
-/// LLVM folds these builtins by name where an argument is constant, and then makes a vector of
-/// `double` for one of `half`. It leaves a call alone whose callee is no builtin.
-fn guarded_from_folding(export: Export) -> Export {
-    let is_folded = export.bound() != Some(Bound::Exact) || export.symbol() == "sqrt";
-    match is_folded && export.signature().results[0].width > 1 {
-        true => export.not_builtin(),
-        false => export,
-    }
+/// Whether LLVM goes wrong where it rewrites calls by name, unless `export` is no builtin to it.
+///
+/// - It folds a constant vector of `half` into one of `double`.
+/// - It turns one builtin into another, when it may already have specialised that other for a constant which
+///   all of the file's own calls pass. So each such pair has one member here: the powers, which would become
+///   roots and each other; `sincos`, for `sin` and `cos`; and f64's `exp2` and `log2`, for `pown`.
+fn is_misfolded(export: &Export) -> bool {
+    let (name, result) = (export.symbol(), export.signature().results[0]);
+    let is_folded = export.bound() != Some(Bound::Exact) || name == "sqrt";
+    let is_paired = matches!(name, "pow" | "powr" | "rootn" | "sincos")
+        || matches!(name, "exp2" | "log2") && result.kind == Kind::F64;
+    is_paired || is_folded && result.kind == Kind::F16 && result.width > 1
 }
 
 fn of_format<F: Float, Bits: Int>(table: &mut Table) {
@@ -32,6 +40,7 @@ fn of_format<F: Float, Bits: Int>(table: &mut Table) {
     for Function { name, .. } in Function::marked(Mark::Builtin) {
         let overloads = match export::<F>(name).signature().parameters.len() {
             1 => table.every_width(name, |x: Val<F>| forward::<F, F>(name, x)),
+            2 if name.starts_with("pow") => table.every_width(name, |x, y| power::<F>(name, x, y)),
             2 => table.every_width(name, |x: Val<F>, y: Val<F>| forward::<F, F>(name, (x, y))),
             _ => table.every_width(name, |x: Val<F>, y: Val<F>, z: Val<F>| {
                 forward::<F, F>(name, (x, y, z))
@@ -60,6 +69,27 @@ fn of_format<F: Float, Bits: Int>(table: &mut Table) {
         .within(bound("ilogb"));
     table.every_width("nan", |payload: Val<Bits>| forward::<F, F>("nan", payload));
     for_each_type!(S in writable_spaces => with_second_result::<F, S>(table));
+}
+
+/// `pow` or `powr`, with the shortcut that LLVM would take for a builtin: under unsafe math, a constant whole
+/// y of up to four bits takes a square for each bit and a product for each that is set.
+fn power<F: Float>(name: &str, x: Val<F>, y: Val<F>) -> Val<F> {
+    let general = forward::<F, F>(name, (x, y));
+    let by_squaring = || {
+        let is_small = y.abs().lt(16.0) & y.eq(y.rint());
+        let bits = select(is_small, y.abs(), 0.0).to::<i32>();
+        let inverse = match F::KIND {
+            Kind::F64 => 1.0 / x,
+            _ => x.recip_approx(),
+        };
+        let (mut square, mut power) = (select(y.lt(0.0), inverse, x), Val::of(1.0));
+        for bit in [1, 2, 4, 8] {
+            power = select((bits & bit).ne(0), power * square, power);
+            square = square * square;
+        }
+        select(is_small, power, general)
+    };
+    when(unsafe_math() & y.is_constant(), by_squaring, general)
 }
 
 /// The functions that write a second result through a pointer into `S`.
