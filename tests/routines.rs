@@ -77,6 +77,12 @@ fn wide_vectors_fit_the_scalar_registers_of_gfx802() {
     .exits(0);
 }
 
+#[test]
+fn a_kernel_may_use_the_last_scalar_registers_of_gfx6() {
+    let mut run = gfxlibs("run tests/data/run/last_sgpr.cl i32[1] --target gfx600 --libs");
+    assert_eq!(run.arg(built_set()).exits(0).stdout, "x = 7\n");
+}
+
 /// That the versions for other processors vanish, even at -O0, rests on how each backend's passes
 /// behave.
 #[test]

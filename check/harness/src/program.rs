@@ -167,10 +167,11 @@ impl<'a> Build<'a> {
         let warnings = self
             .run(clang.args(["-Qunused-arguments", "-S", "-o"]).arg(&source))?
             .stderr;
-        fs::write(
-            &source,
-            listing::without_notes(&fs::read_to_string(&source)?),
-        )?;
+        let mut assembly = listing::without_notes(&fs::read_to_string(&source)?);
+        if self.target.processor.generation() == 6 {
+            assembly = listing::with_sgprs_in_range(&assembly);
+        }
+        fs::write(&source, assembly)?;
         let printed = self.run(self.assembler(&source)?.arg("-show-encoding"))?;
         let (warnings, text) = (warnings + &printed.stderr, printed.stdout);
         fs::write(&source, listing::with_labels(&text))?;

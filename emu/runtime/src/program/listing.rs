@@ -93,6 +93,20 @@ pub fn without_notes(assembly: &str) -> String {
     lines.flat_map(|line| [line, "\n"]).collect()
 }
 
+/// `assembly` for gfx6, with no more scalar registers than the assembler takes.
+///
+/// It adds four for VCC and a flat scratch that gfx6 lacks, where the compiler adds two, and so refuses a
+/// kernel that uses the last ones. With 100 it grants all 104.
+pub fn with_sgprs_in_range(assembly: &str) -> String {
+    const DIRECTIVE: &str = ".amdhsa_next_free_sgpr ";
+    let limited = |line: &str| {
+        let count: u32 = line.trim().strip_prefix(DIRECTIVE)?.parse().ok()?;
+        Some(format!("{DIRECTIVE}{}", count.min(100)))
+    };
+    let lines = assembly.lines();
+    (lines.map(|line| limited(line).unwrap_or_else(|| line.to_owned()) + "\n")).collect()
+}
+
 /// Reads the assembler's output, given what [`with_labels`] of it was linked into. An operand that
 /// names a symbol becomes the number that the linker wrote, as a disassembler would show it.
 fn from_assembly(assembly: &str, object: &CodeObject) -> Result<Vec<Line>, String> {
