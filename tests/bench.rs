@@ -287,3 +287,16 @@ fn bad_input_is_refused_with_its_fix() {
             .complains(message);
     }
 }
+
+#[test]
+fn unrolled_remainders_take_fewer_registers_than_amds() {
+    let line = "bench unrolled_remainder_f32 unrolled_remainder_f64 --clang clang-22 --target gfx942,gfx1100 --json --against";
+    let report = gfxlibs(line).arg(dependency("amd")).exits(0).json();
+    let tables = report["targets"].as_array().unwrap().iter();
+    let rows = Vec::from_iter(tables.flat_map(|it| it["functions"].as_array().unwrap()));
+    assert_eq!(rows.len(), 4);
+    for row in rows {
+        let [ours, amds] = ["cost", "against"].map(|set| row[set]["vgprs"].as_u64().unwrap());
+        assert!(ours < amds && row["cost"]["scratch_bytes"] == 0, "{row}");
+    }
+}

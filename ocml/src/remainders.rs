@@ -83,25 +83,29 @@ fn fmod<F: Float>(x: Val<F>, y: Val<F>) -> Val<F> {
 fn remainder_and_quotient<F: Float>(x: Val<F>, y: Val<F>) -> (Val<F>, Val<i32>) {
     per_element((x, y), |(x, y)| {
         let (a, b) = (x.to::<F::Work>(), y.to::<F::Work>());
-        let Division {
-            quotient,
-            rest,
-            divisor,
-            exponent,
-        } = divide(a, b);
-        let twice = rest.abs() * 2.0;
-        let is_off = twice.gt(divisor) | twice.eq(divisor) & quotient.is_odd();
-        let nearest = select(is_off, rest - divisor.copysign(rest), rest);
-        let quotient = quotient + select(is_off, rest.is_sign_negative().pick::<i32>(-1, 1), 0);
+        let reduced = || {
+            let Division {
+                quotient,
+                rest,
+                divisor,
+                exponent,
+            } = divide(a, b);
+            let twice = rest.abs() * 2.0;
+            let is_off = twice.gt(divisor) | twice.eq(divisor) & quotient.is_odd();
+            let nearest = select(is_off, rest - divisor.copysign(rest), rest);
+            let quotient = quotient + select(is_off, rest.is_sign_negative().pick::<i32>(-1, 1), 0);
 
-        let remainder = select(a.is_sign_negative(), -nearest, nearest).ldexp(exponent);
-        let is_small = a.abs().lt(b.abs() * 0.5);
-        let low_bits = select(is_small | rest.is_nan(), 0, quotient & 127);
-        let signs_differ = a.is_sign_negative() ^ b.is_sign_negative();
-        (
-            select(is_small, x, remainder.to::<F>()),
-            select(signs_differ, -low_bits, low_bits),
-        )
+            let remainder = select(a.is_sign_negative(), -nearest, nearest).ldexp(exponent);
+            let low_bits = select(rest.is_nan(), 0, quotient & 127);
+            let signs_differ = a.is_sign_negative() ^ b.is_sign_negative();
+            (
+                remainder.to::<F>(),
+                select(signs_differ, -low_bits, low_bits),
+            )
+        };
+        // The branch also keeps these last steps beside the loop. They would sink to the result's use, and hold
+        // their operands in registers until then.
+        when(!a.abs().lt(b.abs() * 0.5), reduced, (x, Val::of(0)))
     })
 }
 

@@ -21,7 +21,8 @@ pub fn table(store: &Store<Errors>) -> Result<String> {
         "OpenCL's limit",
     ];
     let (stale, mut rows) = (store.stale(), vec![cells(&heading)]);
-    let mut exact: BTreeMap<&str, Vec<String>> = BTreeMap::new();
+    // By whether they have had all inputs or 2^32.
+    let mut exact: [BTreeMap<&str, Vec<String>>; 2] = Default::default();
     for (name, errors) in store.iter() {
         let (symbol, short) = (Symbol::parse(name)?, name.trim_start_matches("__ocml_"));
         let mark = if stale.iter().any(|it| it == name) {
@@ -31,7 +32,7 @@ pub fn table(store: &Store<Errors>) -> Result<String> {
         };
         if errors.bound.positive == 0.0 {
             let (function, ty) = short.rsplit_once('_').unwrap_or_default();
-            exact
+            exact[usize::from(errors.inputs.is_none_or(|cases| cases >= 1 << 32))]
                 .entry(function)
                 .or_default()
                 .push(format!("{ty}{mark}"));
@@ -59,13 +60,21 @@ pub fn table(store: &Store<Errors>) -> Result<String> {
                 .unwrap_or_default(),
         ]);
     }
-    let list = exact
-        .iter()
-        .map(|(function, types)| format!("`{function}` ({})", types.join(", ")));
-    Ok(format!(
-        "{} symbols are stale or not measured.\n\n{}\nExact or correctly rounded, with no wrong result: {}.\n",
+    let mut page = format!(
+        "{} symbols are stale or not measured.\n\n{}",
         stale.len(),
-        markdown(&rows),
-        list.collect::<Vec<_>>().join(", ")
-    ))
+        markdown(&rows)
+    );
+    let inputs = ["a million inputs or more", "all inputs, or 2^32"];
+    for (exact, inputs) in exact.iter().zip(inputs).rev() {
+        let entry =
+            |(function, types): (_, &Vec<_>)| format!("`{function}` ({})", types.join(", "));
+        let list = Vec::from_iter(exact.iter().map(entry)).join(", ");
+        if !list.is_empty() {
+            page += &format!(
+                "\nExact or correctly rounded, with no wrong result in {inputs}: {list}.\n"
+            );
+        }
+    }
+    Ok(page)
 }
