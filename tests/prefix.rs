@@ -199,7 +199,8 @@ fn the_opt_in_header_sends_hips_commonest_calls_to_ocml() {
         let (device, host) = ("--cuda-device-only", "--cuda-host-only");
         assert_eq!(calls(&[device, &opt_in]), "exp exp10 log log10 sqrt");
         assert!(calls(&[device, &usual]).contains("llvm.log"));
-        for flags in [&[device, "-ffast-math"][..], &[host]] {
+        let fast = [device, "-ffast-math", "-fno-finite-math-only"];
+        for flags in [&fast[..2], &fast, &[host]] {
             assert_eq!(calls(&[flags, &[&opt_in]].concat()), calls(flags));
         }
     }

@@ -200,6 +200,8 @@ fn a_builtin_does_not_take_the_constant_of_another() {
         [3f64.powf(x), x.powf(y)],
         [1.25f64.exp2() + 3f64.log2(), y.powi(17)],
         [y.powi(-11), y.powi(13)],
+        [2.0, 1.0],
+        [1.0, -y.powi(-3)],
     ];
     let kernels = [
         "pairs_float",

@@ -73,7 +73,7 @@ fn bad_input_gets_its_cause() {
         ("eval --libs . exp2_f32 one", "`one` is not a number"),
         ("eval --libs . exp_f32 1", "does not define"),
         ("plot exp2_f32 --libs . --range 1 1", "the range is empty"),
-        ("render", "cannot use lab/results/errors.jsonl"),
+        ("render", ".jsonl; restore it from git"),
     ] {
         let [_, error] = lab_in(set.path(), arguments, 2);
         assert!(error.contains(cause), "{arguments}: {error}");

@@ -24,15 +24,14 @@ pub fn add(table: &mut Table) {
 /// Whether LLVM goes wrong where it rewrites calls by name, unless `export` is no builtin to it.
 ///
 /// - It folds a constant vector of `half` into one of `double`.
-/// - It turns one builtin into another, when it may already have specialised that other for a constant which
-///   all of the file's own calls pass. So each such pair has one member here: the powers, which would become
-///   roots and each other; `sincos`, for `sin` and `cos`; and f64's `exp2` and `log2`, for `pown`.
+/// - It turns a power into a root, or `sin` and `cos` into `sincos`, when it may already have specialised
+///   that other builtin for a constant which all of the file's own calls pass.
+/// - Under fast math it takes a power of zero through a logarithm that must be finite.
 fn is_misfolded(export: &Export) -> bool {
     let (name, result) = (export.symbol(), export.signature().results[0]);
     let is_folded = export.bound() != Some(Bound::Exact) || name == "sqrt";
-    let is_paired = matches!(name, "pow" | "powr" | "rootn" | "sincos")
-        || matches!(name, "exp2" | "log2") && result.kind == Kind::F64;
-    is_paired || is_folded && result.kind == Kind::F16 && result.width > 1
+    matches!(name, "pow" | "pown" | "powr" | "rootn" | "sincos")
+        || is_folded && result.kind == Kind::F16 && result.width > 1
 }
 
 fn of_format<F: Float, Bits: Int>(table: &mut Table) {
@@ -40,7 +39,9 @@ fn of_format<F: Float, Bits: Int>(table: &mut Table) {
     for Function { name, .. } in Function::marked(Mark::Builtin) {
         let overloads = match export::<F>(name).signature().parameters.len() {
             1 => table.every_width(name, |x: Val<F>| forward::<F, F>(name, x)),
-            2 if name.starts_with("pow") => table.every_width(name, |x, y| power::<F>(name, x, y)),
+            2 if name.starts_with("pow") => {
+                table.every_width(name, |x, y| power::<F, F>(name, x, y))
+            }
             2 => table.every_width(name, |x: Val<F>, y: Val<F>| forward::<F, F>(name, (x, y))),
             _ => table.every_width(name, |x: Val<F>, y: Val<F>, z: Val<F>| {
                 forward::<F, F>(name, (x, y, z))
@@ -56,11 +57,12 @@ fn of_format<F: Float, Bits: Int>(table: &mut Table) {
             .within(bound(name));
     }
     let by_integer = |name| move |x: Val<F>, n: Val<i32>| forward::<F, F>(name, (x, n));
-    for name in ["pown", "rootn"] {
-        table
-            .every_width(name, by_integer(name))
-            .within(bound(name));
-    }
+    table
+        .every_width("pown", |x, n| power::<F, i32>("pown", x, n))
+        .within(bound("pown"));
+    table
+        .every_width("rootn", by_integer("rootn"))
+        .within(bound("rootn"));
     table
         .with_scalars("ldexp", &[1], by_integer("ldexp"))
         .within(bound("ldexp"));
@@ -71,12 +73,15 @@ fn of_format<F: Float, Bits: Int>(table: &mut Table) {
     for_each_type!(S in writable_spaces => with_second_result::<F, S>(table));
 }
 
-/// `pow` or `powr`, with the shortcut that LLVM would take for a builtin: under unsafe math, a constant whole
-/// y of up to four bits takes a square for each bit and a product for each that is set.
-fn power<F: Float>(name: &str, x: Val<F>, y: Val<F>) -> Val<F> {
+/// A power, with the shortcuts that LLVM would take for a builtin. Under unsafe math, a constant whole y of up
+/// to four bits takes a square for each bit and a product for each that is set. Otherwise only 0 does, and
+/// not in `powr`, which has special cases there.
+fn power<F: Float, Y: Number>(name: &str, x: Val<F>, y: Val<Y>) -> Val<F> {
     let general = forward::<F, F>(name, (x, y));
     let by_squaring = || {
-        let is_small = y.abs().lt(16.0) & y.eq(y.rint());
+        let y = y.to::<F>();
+        let limit = unsafe_math().pick::<F>(16.0, if name == "powr" { 0.0 } else { 1.0 });
+        let is_small = y.abs().lt(limit) & y.eq(y.rint());
         let bits = select(is_small, y.abs(), 0.0).to::<i32>();
         let inverse = match F::KIND {
             Kind::F64 => 1.0 / x,
@@ -89,7 +94,7 @@ fn power<F: Float>(name: &str, x: Val<F>, y: Val<F>) -> Val<F> {
         }
         select(is_small, power, general)
     };
-    when(unsafe_math() & y.is_constant(), by_squaring, general)
+    when(y.is_constant(), by_squaring, general)
 }
 
 /// The functions that write a second result through a pointer into `S`.

@@ -8,7 +8,8 @@
 #pragma clang system_header
 
 /* Under fast math the builtins cost no more, and the optimiser knows their algebra. */
-#if defined(__HIP_DEVICE_COMPILE__) && !defined(__FAST_MATH__) && !defined(GFXLIBS_HIP_MATH_H)
+#if defined(__HIP_DEVICE_COMPILE__) && !defined(GFXLIBS_HIP_MATH_H) && \
+    !defined(__FAST_MATH__) && !defined(__CLANG_GPU_APPROX_TRANSCENDENTALS__)
 #define GFXLIBS_HIP_MATH_H
 
 extern "C" {

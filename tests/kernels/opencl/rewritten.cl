@@ -1,4 +1,5 @@
 // LLVM would turn the second call of each pair into the first one's builtin, which has lost its constant argument by then.
+// Under fast math it would also take the powers of zero through a logarithm.
 #define PAIRS(T, N, first)                                                     \
     kernel void pairs_##T(global double *out, int four) {                      \
         const T x = (T)(four), y = (T)(four - 2.5f);                           \
@@ -12,8 +13,10 @@
             powr((T)3, x),           pow(fabs(x), y),                          \
             exp2((T)1.25f) + log2((T)3), pown(y, (N)(four + 13)),              \
             pow(y, (T)-11),          powr(y, (T)13),                           \
+            pown((T)0, (N)four) + 2, pown(x - 4, (N)(four - 4)),               \
+            pown(y, (N)0),           pown(-y, (N)-3),                          \
         };                                                                     \
-        for (int i = 0; i < 16; i++)                                           \
+        for (int i = 0; i < 20; i++)                                           \
             out[i] = results[i] first;                                         \
     }
 
