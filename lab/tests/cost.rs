@@ -100,7 +100,15 @@ fn under_fast_math_too_a_symbol_is_slower_only_with_a_cause() {
 #[test]
 fn a_symbol_is_slower_than_amds_only_with_a_cause() {
     let explained = explain(slower(TABLES.iter()), &amd(), Mode::Default);
-    let mut faults = unjustified(&explained);
+    assert_none(&unjustified(&explained));
+}
+
+#[test]
+fn each_exception_is_needed_on_a_target_of_the_manual() {
+    let patterns = Vec::from_iter(EXCEPTIONS.iter().flat_map(|it| it.patterns()));
+    let tables = sets().measure(&lab::results::TARGETS, &patterns, &[HIP_DEFAULT]);
+    let explained = explain(slower(&tables.unwrap()), &amd(), Mode::Default);
+    let mut faults = Vec::new();
     for exception in EXCEPTIONS.iter() {
         let listed = || {
             explained
