@@ -44,8 +44,8 @@ $(SITE_REPORTS): $(SOURCES) | test-packages
 	$(GFXLIBS) check --sample --all-sites --clang $(notdir $(@D)) --target $(@F) > $@.new || { cat $@.new; false; }
 	@mv $@.new $@
 
-GENERATE := $(CARGO) run --release -p lab -- generate --against .deps/amd --kernels 5000
-generate: test-packages .deps/amd
+GENERATE := $(CARGO) run --release -p lab -- generate --kernels 5000
+generate: test-packages
 	$(GENERATE) --clang clang-19 --seed 19000
 	$(GENERATE) --clang clang-22 --seed 22000
 
