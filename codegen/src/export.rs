@@ -120,9 +120,12 @@ impl Export {
     }
 
     /// Keeps the optimiser from rewriting a call by what it knows of the name.
+    ///
+    /// Every call is then inlined. Out of line, such a function would not save the callee-saved registers,
+    /// as it is internal, and its callers would not be told, as its definition counts as inexact.
     pub fn not_builtin(mut self) -> Self {
         self.attributes.push("nobuiltin");
-        self
+        self.always_inlined()
     }
 
     /// Has each sum and product rounded as it is written, whatever the caller's flags, so that exact
