@@ -76,6 +76,8 @@ fn of_format<F: Float, Bits: Int>(table: &mut Table) {
 /// A power, with the shortcuts that LLVM would take for a builtin. Under unsafe math, a constant whole y of up
 /// to four bits takes a square for each bit and a product for each that is set. Otherwise only 0 does, and
 /// not in `powr`, which has special cases there.
+///
+/// The roundings add up to a relative error of (|y| - 1)·u, and a negative y adds |y| times the reciprocal's.
 fn power<F: Float, Y: Number>(name: &str, x: Val<F>, y: Val<Y>) -> Val<F> {
     let general = forward::<F, F>(name, (x, y));
     let by_squaring = || {
