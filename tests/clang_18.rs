@@ -84,3 +84,11 @@ fn clang_17_is_told_the_true_reason() {
         .complains("give --oldest-clang 18 or later");
     assert_eq!(fs::read_dir(&dir).unwrap().count(), 1);
 }
+
+#[test]
+fn a_narrow_zero_has_as_many_leading_zeros_as_bits() {
+    let line = "run tests/data/run/narrow_zeros.cl u8[]:0,1,255 i16[]:0,1,-1 --grid 3";
+    let mut run = gfxlibs(&format!("{line} --target gfx700 --clang"));
+    let stdout = run.arg(tool("clang-18")).exits(0).stdout;
+    assert_eq!(stdout, "bytes = 8 7 0\nhalves = 16 15 0\n");
+}

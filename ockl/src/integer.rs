@@ -100,7 +100,14 @@ pub fn sub_sat<I: Int>(a: Val<I>, b: Val<I>) -> Val<I> {
 }
 
 /// The number of zeros above the highest bit that is set.
+///
+/// LLVM 18 counts 32 in a narrow 0. So a narrow x goes to the top of a word, with a bit set just below it.
 pub fn clz<I: Int>(x: Val<I>) -> Val<I> {
+    if I::KIND.bits() < 32 {
+        let spare = 32 - i64::from(I::KIND.bits());
+        let word = (x.to::<u32>() << spare) | (1i64 << (spare - 1));
+        return word.leading_zeros().to();
+    }
     count_zeros(x, 1, Val::leading_zeros)
 }
 
